@@ -1,0 +1,19 @@
+"""Keys for cached results."""
+
+import hashlib
+
+import numpy as np
+
+
+def fingerprint(*parts: object) -> str:
+    """SHA-256 of all of every part: arrays by their bytes, everything else by its `repr`."""
+    digest = hashlib.sha256()
+    for part in parts:
+        if isinstance(part, np.ndarray) and part.dtype != object:
+            digest.update(f"{part.dtype}{part.shape}".encode())
+            digest.update(np.ascontiguousarray(part).data)
+        else:
+            # An array's own repr elides the middle of long arrays.
+            digest.update(repr(part.tolist() if isinstance(part, np.ndarray) else part).encode())
+        digest.update(b"\0")
+    return digest.hexdigest()
