@@ -1,0 +1,179 @@
+"""Sheet -> Table: tell ids, samples and annotations apart, for files and data frames alike."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from clustagree_core.arrays import Floats
+from clustagree_core.errors import InputError
+from clustagree_core.io.cells import (
+    as_labels,
+    as_numbers,
+    as_text,
+    holds_numbers,
+    is_number,
+    matches,
+)
+from clustagree_core.io.decimals import decimal_mark
+from clustagree_core.io.grid import Column, Sheet
+from clustagree_core.io.ids import find_id_column, is_row_numbers
+from clustagree_core.io.names import find_columns, made_unique
+from clustagree_core.io.table import Layout, SkippedRow, Table
+from clustagree_core.io.wording import counted, listed, quoted
+
+_TOTAL = (
+    r"(?i:(grand |sub|column )?totals?([ :(].*)?|(sum|mean|average):?)"
+    r"|__[a-zA-Z_]+|N_(unmapped|multimapping|noFeature|ambiguous)"  # HTSeq's and STAR's
+)
+
+
+def build_table(sheet: Sheet, layout: Layout, id_candidates: Sequence[int] | None = None) -> Table:
+    """Make the table. Unless the layout names the ids, they are one of `id_candidates`."""
+    names = made_unique(sheet.headings)
+    labels = find_columns(sheet.name, layout.label_columns, names)
+    picked = find_columns(sheet.name, layout.columns or (), names)
+    if layout.id_column is not None:
+        id_at: int | None = find_columns(sheet.name, [layout.id_column], names)[0]
+    else:
+        candidates = range(len(names)) if id_candidates is None else id_candidates
+        taken = {*labels, *picked}
+        id_at = find_id_column(sheet, [j for j in candidates if j not in taken])
+    row_numbers = pa.chunked_array([np.arange(1, len(sheet.lines) + 1)])
+    sheet, ids, skipped = _genes_only(
+        sheet, as_text(row_numbers if id_at is None else sheet.columns[id_at])
+    )
+
+    others = [j for j in range(len(names)) if j != id_at]
+    if layout.columns is None:
+        picked = [j for j in others if j not in labels and _is_sample(sheet, j, id_at)]
+    samples = [j for j in picked if j != id_at and j not in labels]
+    if not samples:
+        raise InputError(
+            f"{sheet.name} has no columns of numbers to use as samples; its columns are "
+            f"{listed(names)}. Give one row for each gene and one column of numbers for each "
+            "sample, separated by commas, tabs or semicolons."
+        )
+    rest = sorted(set(others) - set(samples))
+    empty = [j for j in rest if j not in labels and _is_empty(sheet.columns[j])]
+    annotations = {names[j]: as_labels(sheet.columns[j]) for j in rest if j not in empty}
+    values, value_notes = _values(sheet, ids, {names[j]: sheet.columns[j] for j in samples})
+
+    notes = [*sheet.notes, *_row_notes(ids, skipped), *value_notes]
+    if id_at is None:
+        notes.append("No column holds gene names, so the rows are numbered.")
+    elif id_at > 0 and layout.id_column is None:
+        notes.append(f"The gene names were taken from the column {quoted(names[id_at])}.")
+    if repeated := _repeated(sheet.headings):
+        notes.append(f"Column names that repeat were numbered: {listed(repeated)}.")
+    if empty:
+        notes.append(
+            f"Columns without any values were left out: {listed(names[j] for j in empty)}."
+        )
+    if annotations:
+        notes.append(f"Kept as annotations, not as samples: {listed(annotations)}.")
+    columns = tuple(names[j] for j in samples)
+    return Table(
+        name=sheet.name,
+        id_column=names[id_at] if id_at is not None and sheet.headings[id_at] else "id",
+        ids=ids,
+        columns=columns,
+        values=values,
+        row_annotations=pd.DataFrame(
+            {name: pd.array(cells, dtype="str") for name, cells in annotations.items()},
+            index=pd.RangeIndex(len(ids)),
+        ),
+        column_annotations=sheet.subheadings.reindex(samples).reset_index(drop=True),
+        skipped=skipped,
+        notes=tuple(notes),
+    )
+
+
+def _genes_only(sheet: Sheet, ids: Column) -> tuple[Sheet, tuple[str, ...], tuple[SkippedRow, ...]]:
+    """Set aside totals and rows without a name."""
+    dropped = matches(ids, f"{_TOTAL}|")
+    if dropped.all():
+        raise InputError(
+            f"{sheet.name} has no rows with a gene name. Add one row for each gene, "
+            "with its name in the first column."
+        )
+    skipped = []
+    for earlier, row in enumerate(np.flatnonzero(dropped).tolist()):
+        name = ids[row].as_py()
+        nameless = f"no gene name on {sheet.line_word} {sheet.lines[row]}"
+        skipped.append(SkippedRow(row - earlier, name, "a total, not a gene" if name else nameless))
+    if skipped:
+        genes = pa.array(~dropped)
+        columns = tuple(column.filter(genes) for column in sheet.columns)
+        sheet, ids = replace(sheet, columns=columns, lines=sheet.lines[~dropped]), ids.filter(genes)
+    skipped += [SkippedRow(len(ids), text, "a remark under the table") for text in sheet.footers]
+    return sheet, tuple(ids.to_pylist()), tuple(skipped)
+
+
+def _is_sample(sheet: Sheet, j: int, id_at: int | None) -> bool:
+    before_ids = id_at is not None and j < id_at
+    return holds_numbers(sheet.columns[j]) and not (before_ids and is_row_numbers(sheet.columns[j]))
+
+
+def _is_empty(column: Column) -> bool:
+    return all(cell == "" for cell in as_labels(column).unique()[:2].to_pylist())
+
+
+def _values(
+    sheet: Sheet, ids: Sequence[str], samples: dict[str, Column]
+) -> tuple[Floats, list[str]]:
+    """The matrix, and what there is to say about how its numbers were written."""
+    mark = decimal_mark(sheet, list(samples.values()))
+    notes = ["Commas in numbers were read as decimal marks."] if mark == "," else []
+    by_sample = np.empty((len(samples), len(ids)))
+    for j, (name, column) in enumerate(samples.items()):
+        numbers = as_numbers(column, mark)
+        if numbers.unreadable:
+            row = numbers.unreadable[0]
+            raise _not_a_number(sheet.place(row), ids[row], name, column[row].as_py().strip())
+        by_sample[j] = numbers.values
+
+    last = max(samples.values(), key=lambda column: column.null_count)
+    if last.type == pa.string() and last.null_count:
+        place = sheet.place(int(np.argmax(np.asarray(last.is_null()))))
+        if not sheet.keeps_blanks:
+            raise InputError(
+                f"{place} has fewer cells than there are columns, and spaces do not show which "
+                "is missing. Write NA for a missing value, or separate the cells with tabs."
+            )
+        notes.append(
+            f"Read the missing ends of {counted(last.null_count, 'short line')} as gaps ({place})."
+        )
+    if (infinite := np.isinf(by_sample)).any():
+        by_sample[infinite] = np.nan
+        notes.append(f"Treated {counted(int(infinite.sum()), 'infinite value')} (Inf) as missing.")
+    return np.ascontiguousarray(by_sample.T), notes
+
+
+def _not_a_number(place: str, gene: str, sample: str, text: str) -> InputError:
+    start = f"{place}: gene {quoted(gene)} has {quoted(text)} under {quoted(sample)}"
+    if is_number(text):
+        return InputError(
+            f"{start}, but the other numbers use another decimal mark. "
+            "Use either points or commas throughout."
+        )
+    return InputError(
+        f"{start}, which is not a number. Enter a number, or leave the cell empty if it is "
+        "missing. If that column is not a sample, remove it or use it as labels."
+    )
+
+
+def _row_notes(ids: Sequence[str], skipped: Sequence[SkippedRow]) -> Iterator[str]:
+    if totals := [row.id for row in skipped if "total" in row.reason]:
+        yield f"Skipped as totals, not genes: {listed(totals)}."
+    if nameless := sum(not row.id for row in skipped):
+        yield f"Skipped {counted(nameless, 'row')} without a gene name."
+    if repeated := _repeated(ids):
+        yield f"Gene names that repeat were kept as separate rows: {listed(repeated)}."
+
+
+def _repeated(names: Sequence[str]) -> list[str]:
+    return [name for name, count in Counter(names).items() if name and count > 1]

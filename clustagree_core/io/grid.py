@@ -1,0 +1,47 @@
+"""The two stages between a file and a table. Neither depends on the file's format."""
+
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+import pandas as pd
+import pyarrow as pa
+
+from clustagree_core.arrays import Ints
+
+Column: TypeAlias = pa.ChunkedArray  # of text; of numbers only when a data frame had them
+Row: TypeAlias = list[str]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Grid:
+    """Every cell of a file as text, titles and footers included. Past a line's end it is null."""
+
+    name: str
+    cells: pa.Table
+    lines: Ints  # the line on which each row starts, from 1
+    keeps_blanks: bool = True  # runs of spaces cannot show where a cell is empty
+
+    def rows(self, start: int, stop: int) -> list[Row]:
+        """Some rows, each as long as its line, without the spaces around cells."""
+        columns = [column.to_pylist() for column in self.cells[start:stop].columns]
+        rows = zip(*columns, strict=True)
+        return [[cell.strip() for cell in row if cell is not None] for row in rows]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Sheet:
+    """Columns under their headings, before anything is known about ids and samples."""
+
+    name: str
+    headings: tuple[str, ...]  # as typed: may be blank, may repeat
+    columns: tuple[Column, ...]
+    lines: Ints
+    line_word: str = "line"
+    keeps_blanks: bool = True
+    subheadings: pd.DataFrame = field(default_factory=pd.DataFrame)  # one row for each column
+    footers: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    def place(self, row: int) -> str:
+        """Where a row is, to begin a message with."""
+        return f"{self.name}, {self.line_word} {self.lines[row]}"

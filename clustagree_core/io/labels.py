@@ -1,0 +1,74 @@
+"""Label files, and their join to a table by name."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import repeat
+
+from clustagree_core.errors import InputError
+from clustagree_core.io.cells import as_labels, as_text
+from clustagree_core.io.delimited import split_text
+from clustagree_core.io.header import label_header
+from clustagree_core.io.ids import is_row_numbers
+from clustagree_core.io.names import find_columns, made_unique, match_names
+from clustagree_core.io.sheet import to_sheet
+from clustagree_core.io.source import Source
+from clustagree_core.io.table import Labelling
+from clustagree_core.io.wording import listed, quoted
+
+
+def read_labels(source: Source, column: str | None = None) -> Labelling:
+    """Read ids and their labels: those in `column`, or else in the first column after the ids."""
+    sheet = to_sheet(split_text(source.name, source.text()), partial(label_header, column=column))
+    if len(sheet.columns) < 2:
+        raise InputError(
+            f"{source.name} has only one column. A label file needs two: "
+            "the gene or sample name, then its label."
+        )
+    # R and pandas number the rows in a first column that has no heading.
+    numbered = any(sheet.headings) and not sheet.headings[0] and is_row_numbers(sheet.columns[0])
+    id_at = int(numbered and len(sheet.columns) > 2)
+    names = made_unique(sheet.headings)
+    label_at = id_at + 1 if column is None else find_columns(source.name, [column], names)[0]
+    ids, labels = as_text(sheet.columns[id_at]), as_labels(sheet.columns[label_at])
+    pairs = [pair for pair in zip(ids.to_pylist(), labels.to_pylist(), strict=True) if pair[0]]
+    if not any(label for _, label in pairs):
+        raise InputError(
+            f"{source.name} has no labels under {quoted(names[label_at])}. "
+            "Put each label in the column after its gene or sample name."
+        )
+    named, labelled = zip(*pairs, strict=True)
+    return Labelling(name=source.stem, ids=named, labels=labelled)
+
+
+def labels_for(labelling: Labelling, ids: Sequence[str]) -> tuple[str, ...]:
+    """The label of each of `ids`, found by name, and "" for those that have none."""
+    given = defaultdict(list)
+    for name, label in zip(labelling.ids, labelling.labels, strict=True):
+        given[name].append(label)
+    spelling = match_names(ids, given)
+    if not spelling:
+        raise InputError(
+            f"None of the names in the labels {quoted(labelling.name)} is in the table: the labels "
+            f"have {listed(labelling.ids[-1:])} where the table has {listed(ids[-1:])}. Use the "
+            "same kind of name in both, and check whether genes or samples are being clustered."
+        )
+    times = Counter(ids)
+    queues = {
+        name: _in_turn(labelling.name, theirs, given[theirs], times[name])
+        for name, theirs in spelling.items()
+    }
+    return tuple(next(queues[name]) if name in queues else "" for name in ids)
+
+
+def _in_turn(file: str, name: str, labels: list[str], times_in_table: int) -> Iterator[str]:
+    """The labels for the successive rows that share one name."""
+    if len(labels) == times_in_table:
+        return iter(labels)
+    distinct = list(dict.fromkeys(filter(None, labels)))
+    if len(distinct) > 1:
+        raise InputError(
+            f"The labels {quoted(file)} list {quoted(name)} more than once, as {listed(distinct)}. "
+            "Keep one line for it, or one for each of its rows in the table."
+        )
+    return repeat(distinct[0] if distinct else "")

@@ -1,0 +1,84 @@
+"""A file's bytes, wherever they came from, and the text they hold."""
+
+import gzip
+import io
+import zlib
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+import charset_normalizer
+
+from clustagree_core.errors import InputError
+
+MAX_BYTES = 500_000_000
+_GZIP_MAGIC = b"\x1f\x8b"
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+
+
+@dataclass(frozen=True)
+class Source:
+    """An uploaded, pasted or opened file."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+    def __post_init__(self) -> None:
+        _check_size(self.name, len(self.data))
+
+    @classmethod
+    def from_path(cls, path: str | PathLike[str]) -> Self:
+        path = Path(path)
+        try:
+            if path.is_dir():
+                raise InputError(f"{path} is a folder. Choose a file inside it.")
+            _check_size(path.name, path.stat().st_size)
+            with path.open("rb") as file:
+                return cls(path.name, file.read(MAX_BYTES + 1))  # a pipe states no size
+        except FileNotFoundError:
+            raise InputError(f"There is no file {path}. Check its name and folder.") from None
+        except OSError as error:
+            raise InputError(
+                f"{path} cannot be opened ({error.strerror}). Check that you may read it "
+                "and that no other program has locked it."
+            ) from None
+
+    @property
+    def stem(self) -> str:
+        """The name without its endings: `classes` for `classes.csv.gz`."""
+        return Path(self.name.removesuffix(".gz")).stem
+
+    def unpacked(self) -> bytes:
+        """The bytes, with any gzip compression undone."""
+        if not self.data.startswith(_GZIP_MAGIC):
+            return self.data
+        try:
+            data = gzip.GzipFile(fileobj=io.BytesIO(self.data)).read(MAX_BYTES + 1)
+        except (OSError, EOFError, zlib.error):
+            raise InputError(
+                f"{self.name} is a damaged or incomplete gzip file. Download or copy it again."
+            ) from None
+        _check_size(f"{self.name}, once unpacked,", len(data))
+        return data
+
+    def text(self) -> str:
+        """The text, with every kind of line end as a newline."""
+        # Tables of numbers look like noise to the library, hence no limit on "chaos".
+        match = charset_normalizer.from_bytes(
+            self.unpacked(), cp_isolation=_ENCODINGS, threshold=float("inf")
+        ).best()
+        if match is None or "\0" in (text := str(match)):
+            raise InputError(
+                f"{self.name} is not a text table: it may be a workbook, an archive or a picture. "
+                "Save the table as CSV (UTF-8) or tab-separated text."
+            )
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _check_size(name: str, size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(
+            f"{name} is larger than the limit of {MAX_BYTES // 1_000_000} MB. "
+            "Remove the genes or samples that you do not need."
+        )

@@ -1,0 +1,24 @@
+"""Small pieces of the readers' messages."""
+
+from collections.abc import Iterable
+
+
+def quoted(text: str) -> str:
+    """A cell in quotes, on one line and short enough to read."""
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def listed(texts: Iterable[str], most: int = 5) -> str:
+    """The first few of some names.
+
+    >>> listed("abcd", most=2)
+    "'a', 'b' and 2 more"
+    """
+    texts = list(texts)
+    shown = ", ".join(map(quoted, texts[:most]))
+    return shown if len(texts) <= most else f"{shown} and {len(texts) - most:,} more"
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 row` or `2,000 rows`."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
