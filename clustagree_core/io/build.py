@@ -8,19 +8,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from clustagree_core.arrays import Floats
 from clustagree_core.errors import InputError
-from clustagree_core.io.cells import (
-    as_labels,
-    as_numbers,
-    as_text,
-    holds_numbers,
-    is_number,
-    matches,
-)
-from clustagree_core.io.decimals import decimal_mark
+from clustagree_core.io.cells import as_labels, as_text, holds_numbers, matches
 from clustagree_core.io.grid import Column, Sheet
 from clustagree_core.io.ids import find_id_column, is_row_numbers
+from clustagree_core.io.matrix import read_matrix
 from clustagree_core.io.names import find_columns, made_unique
 from clustagree_core.io.table import Layout, SkippedRow, Table
 from clustagree_core.io.wording import counted, listed, quoted
@@ -60,7 +52,7 @@ def build_table(sheet: Sheet, layout: Layout, id_candidates: Sequence[int] | Non
     rest = sorted(set(others) - set(samples))
     empty = [j for j in rest if j not in labels and _is_empty(sheet.columns[j])]
     annotations = {names[j]: as_labels(sheet.columns[j]) for j in rest if j not in empty}
-    values, value_notes = _values(sheet, ids, {names[j]: sheet.columns[j] for j in samples})
+    values, value_notes = read_matrix(sheet, ids, {names[j]: sheet.columns[j] for j in samples})
 
     notes = [*sheet.notes, *_row_notes(ids, skipped), *value_notes]
     if id_at is None:
@@ -114,56 +106,17 @@ def _genes_only(sheet: Sheet, ids: Column) -> tuple[Sheet, tuple[str, ...], tupl
 
 
 def _is_sample(sheet: Sheet, j: int, id_at: int | None) -> bool:
-    before_ids = id_at is not None and j < id_at
-    return holds_numbers(sheet.columns[j]) and not (before_ids and is_row_numbers(sheet.columns[j]))
+    column = sheet.columns[j]
+    if id_at is not None and j < id_at:  # what precedes the ids may only number the rows
+        if not sheet.headings[j] and any(sheet.headings):
+            return False
+        if len(column) > 5 and is_row_numbers(column):
+            return False
+    return holds_numbers(column)
 
 
 def _is_empty(column: Column) -> bool:
     return all(cell == "" for cell in as_labels(column).unique()[:2].to_pylist())
-
-
-def _values(
-    sheet: Sheet, ids: Sequence[str], samples: dict[str, Column]
-) -> tuple[Floats, list[str]]:
-    """The matrix, and what there is to say about how its numbers were written."""
-    mark = decimal_mark(sheet, list(samples.values()))
-    notes = ["Commas in numbers were read as decimal marks."] if mark == "," else []
-    by_sample = np.empty((len(samples), len(ids)))
-    for j, (name, column) in enumerate(samples.items()):
-        numbers = as_numbers(column, mark)
-        if numbers.unreadable:
-            row = numbers.unreadable[0]
-            raise _not_a_number(sheet.place(row), ids[row], name, column[row].as_py().strip())
-        by_sample[j] = numbers.values
-
-    last = max(samples.values(), key=lambda column: column.null_count)
-    if last.type == pa.string() and last.null_count:
-        place = sheet.place(int(np.argmax(np.asarray(last.is_null()))))
-        if not sheet.keeps_blanks:
-            raise InputError(
-                f"{place} has fewer cells than there are columns, and spaces do not show which "
-                "is missing. Write NA for a missing value, or separate the cells with tabs."
-            )
-        notes.append(
-            f"Read the missing ends of {counted(last.null_count, 'short line')} as gaps ({place})."
-        )
-    if (infinite := np.isinf(by_sample)).any():
-        by_sample[infinite] = np.nan
-        notes.append(f"Treated {counted(int(infinite.sum()), 'infinite value')} (Inf) as missing.")
-    return np.ascontiguousarray(by_sample.T), notes
-
-
-def _not_a_number(place: str, gene: str, sample: str, text: str) -> InputError:
-    start = f"{place}: gene {quoted(gene)} has {quoted(text)} under {quoted(sample)}"
-    if is_number(text):
-        return InputError(
-            f"{start}, but the other numbers use another decimal mark. "
-            "Use either points or commas throughout."
-        )
-    return InputError(
-        f"{start}, which is not a number. Enter a number, or leave the cell empty if it is "
-        "missing. If that column is not a sample, remove it or use it as labels."
-    )
 
 
 def _row_notes(ids: Sequence[str], skipped: Sequence[SkippedRow]) -> Iterator[str]:
@@ -176,4 +129,6 @@ def _row_notes(ids: Sequence[str], skipped: Sequence[SkippedRow]) -> Iterator[st
 
 
 def _repeated(names: Sequence[str]) -> list[str]:
+    if len(set(names)) == len(names):
+        return []
     return [name for name, count in Counter(names).items() if name and count > 1]

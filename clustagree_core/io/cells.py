@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +14,9 @@ from clustagree_core.io.grid import Column
 _NO_LABEL = {"", "na", "n/a", "nan", "null", "<na>", "#n/a"}
 _GAPS = _NO_LABEL | {"none", "missing", "n.a.", "-nan", "#na", "\\n", ".", "?", "-", "--", "–", "—"}
 _GAPS |= {"#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!", "#nv"}
+_USUAL_GAPS = pa.array(["", "NA", "#N/A", "null"])
+
+_GLANCE = 20  # cells
 
 # These patterns mean the same to Python and to Arrow.
 _MINUS = "−–"
@@ -42,7 +44,7 @@ def is_gap(cell: str) -> bool:
 
 
 def is_word(cell: str) -> bool:
-    return not is_gap(cell) and not is_number(cell)
+    return not is_number(cell) and not is_gap(cell)
 
 
 def matches(column: Column, pattern: str) -> Mask:
@@ -62,53 +64,51 @@ def as_labels(column: Column) -> Column:
     return pc.if_else(_is_among(text, _NO_LABEL), "", text)
 
 
+def stacked(columns: Iterable[Column]) -> Column:
+    """Columns of text end to end, so that one search covers them all."""
+    chunks = [chunk for column in columns for chunk in column.chunks]
+    return as_text(pa.chunked_array([pa.chunked_array(chunks, pa.string()).combine_chunks()]))
+
+
 def holds_numbers(column: Column) -> bool:
     """Whether this is a column of numbers, perhaps with stray words, or one of text."""
     if column.type != pa.string():
         return column.null_count < len(column)
-    spread = as_text(column[:20]).to_pylist()
-    if sum(map(is_number, spread)) > 15 and len(set(spread)) > 5:
-        return True  # spares a clean column the full count
+    # A glance at the top spares a clean column the full count.
+    top = column[:_GLANCE].drop_null().unique().to_pylist()
+    if any(map(is_number, top)) and not any(map(is_word, top)) and len(column) > _GLANCE:
+        return True
     cells = _without_gaps(column).drop_null()
-    numeric = matches(cells, _NUMBER.pattern)
+    # "<0.1" and "(0.5)" are not read, but they do show that the column was meant as numbers.
+    numeric = matches(cells, f"[<>(]?(?:{_NUMBER.pattern})[-)]?")
     numbers, words = cells.filter(numeric), cells.filter(~numeric)
-    # Many different numbers beside one word, such as "<LOD", are measurements too.
+    # So do many different numbers beside one word, such as "undetected".
     return len(numbers) >= max(len(words), 1) or len(numbers.unique()) > len(words.unique())
 
 
-@dataclass(frozen=True, eq=False)
-class Numbers:
-    """A column's values, NaN at gaps and at the rows listed as unreadable."""
+def plain_floats(column: Column) -> Floats | None:
+    """The values if every cell is a number as programs write it, or null."""
+    try:
+        return column.cast(pa.float64(), safe=False).to_numpy()
+    except pa.ArrowInvalid:
+        return None
 
-    values: Floats
-    unreadable: tuple[int, ...] = ()
 
+def as_floats(column: Column, mark: str) -> tuple[Floats, Mask]:
+    """The values, written with this decimal mark, and which cells are neither number nor gap."""
+    # Most columns that get here only have gaps or decimal commas, which need no pattern.
+    cells = pc.if_else(pc.is_in(column, _USUAL_GAPS), None, column)
+    if mark == ",":  # a point must not pass for a decimal mark
+        cells = pc.replace_substring(pc.replace_substring(cells, ".", "?"), ",", ".")
+    if (floats := plain_floats(cells)) is not None:
+        return floats, np.zeros(len(column), dtype=bool)
 
-def as_numbers(column: Column, mark: str) -> Numbers:
-    """Read numbers written with this decimal mark, by the quickest way that works."""
-    if column.type != pa.string():
-        return Numbers(_floats(column))
-    if mark == ".":
-        try:
-            return Numbers(_floats(column))
-        except pa.ArrowInvalid:
-            pass
     cells = _without_gaps(column)
-    if mark == ".":
-        try:
-            return Numbers(_floats(cells))
-        except pa.ArrowInvalid:
-            pass
     readable = matches(cells, NUMBER_WITH[mark])
     plain = pc.if_else(readable, cells, None)
-    plain = pc.replace_substring_regex(plain, f"[{_OTHER_MARK[mark]}{_SPACERS}]", "")
-    plain = pc.replace_substring_regex(plain, f"[{_MINUS}]", "-")
-    unreadable = np.flatnonzero(~readable & np.asarray(cells.is_valid()))
-    return Numbers(_floats(pc.replace_substring(plain, mark, ".")), tuple(unreadable))
-
-
-def _floats(column: Column) -> Floats:
-    return column.cast(pa.float64(), safe=False).to_numpy()
+    for old, new in ((_OTHER_MARK[mark] + _SPACERS, ""), (_MINUS, "-"), (",", ".")):
+        plain = pc.replace_substring_regex(plain, f"[{old}]", new)
+    return plain.cast(pa.float64()).to_numpy(), ~readable & np.asarray(cells.is_valid())
 
 
 def _without_gaps(column: Column) -> Column:

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice, zip_longest
@@ -16,13 +15,14 @@ from clustagree_core.io.cells import is_number
 from clustagree_core.io.grid import Grid, Row
 
 MAX_COLUMNS = 100_000
+MAX_CELLS = 250_000_000
 _DELIMITERS = "\t;,| "  # in a tie, the one that is rarer in ordinary text wins
-_EDGE = 32_000  # characters at each end of the text, where titles and footers live
+_EDGE = 12_000  # bytes at each end of the text, where titles and footers live
 _BATCH = 2_000  # rows held as Python strings at a time
 
 
-def split_text(name: str, text: str) -> Grid:
-    """Split text into cells.
+def split_text(name: str, text: bytes) -> Grid:
+    """Split UTF-8 text into cells.
 
     The `csv` module reads the two ends, and copes with anything. Arrow, ten times faster,
     reads what lies between them if that is a plain rectangle.
@@ -30,15 +30,23 @@ def split_text(name: str, text: str) -> Grid:
     if not text or text.isspace():
         raise InputError(f"{name} is empty. Choose a file with one line for each gene.")
     delimiter = _sniff(text)
-    head, body, tail = _cut(text, delimiter)
-    blocks = list(_split_carefully(name, head, delimiter, first_line=1))
-    if body:
-        body_line = 1 + head.count("\n")
-        tail_line = body_line + body.count("\n")
-        blocks += _split_quickly(body, delimiter, range(body_line, tail_line)) or _split_carefully(
-            name, body, delimiter, body_line
+    start, stop = _body(text, delimiter)
+    body = _split_quickly(text, start, stop, delimiter) if start < stop else None
+    if body is None:
+        blocks = list(_split_carefully(name, text, delimiter, first_line=1))
+    else:
+        lines = 1 + len(text[:start].splitlines()) + np.arange(len(body))
+        blocks = [
+            *_split_carefully(name, text[:start], delimiter, first_line=1),
+            body.append_column("line", pa.array(lines)),
+            *_split_carefully(name, text[stop:], delimiter, first_line=int(lines[-1]) + 1),
+        ]
+    # One long line would pad all the others out to its length.
+    if sum(map(len, blocks)) * max(block.num_columns for block in blocks) > MAX_CELLS:
+        raise InputError(
+            f"{name} has more than {MAX_CELLS:,} cells, which is the limit. "
+            "Remove the genes or samples that you do not need."
         )
-        blocks += _split_carefully(name, tail, delimiter, tail_line)
     cells = pa.concat_tables(blocks, promote_options="default")
     return Grid(
         name=name,
@@ -48,20 +56,23 @@ def split_text(name: str, text: str) -> Grid:
     )
 
 
-def _sniff(text: str) -> str:
+def _lines(text: bytes) -> Iterator[str]:
+    """The lines, each ending in a newline whatever the file's own line ends."""
+    return io.TextIOWrapper(io.BytesIO(text), encoding="utf-8")
+
+
+def _sniff(text: bytes) -> str:
     """The delimiter that turns the first lines into mostly numbers, or else into even rows."""
-    found = islice(re.finditer(r"^(?![#!]).*\w.*", text, re.MULTILINE), 40)
-    lines = [match[0][:1000] for match in found]
+    telling = (line[:400] for line in _lines(text) if line.strip() and line[0] not in "#!")
+    lines = list(islice(telling, 30))
 
     def merit(delimiter: str) -> tuple[bool, int, int]:
         rows = [next(_reader([line], delimiter), []) for line in lines if delimiter in line]
         rows = [row for row in rows if len(row) > 1]
-        cells = [cell for row in rows[-10:] for cell in row if cell]
-        numbers = sum(is_number(cell.strip()) for cell in cells)
         splits_most = 2 * len(rows) > len(lines)
         return (
             splits_most and delimiter == "\t",
-            numbers if splits_most and 2 * numbers > len(cells) else 0,
+            max(map(_numbers_if_most, rows[-5:])) if splits_most else 0,
             # Titles and notes have spaces too, so spaces need twice the support.
             max(Counter(map(len, rows)).values(), default=0) * (1 if delimiter == " " else 2),
         )
@@ -69,36 +80,45 @@ def _sniff(text: str) -> str:
     return max(_DELIMITERS, key=merit)
 
 
-def _cut(text: str, delimiter: str) -> tuple[str, str, str]:
-    """Head, body and tail, in whole lines. All is head when Arrow should not be given any."""
-    start, stop = text.find("\n", _EDGE) + 1, text.rfind("\n", 0, -_EDGE) + 1
-    head, tail = text[:start], text[stop:]
-    cut_inside_quotes = head.count('"') % 2 or tail.count('"') % 2
-    padded = ("  " if delimiter == " " else f'{delimiter} "') in head
-    if not 0 < start < stop or cut_inside_quotes or padded:
-        return text, "", ""
-    return head, text[start:stop], tail
+def _numbers_if_most(row: Row) -> int:
+    cells = [cell.strip() for cell in row if cell]
+    numbers = sum(map(is_number, cells))
+    return numbers if 2 * numbers > len(cells) else 0
 
 
-def _split_quickly(text: str, delimiter: str, lines: range) -> list[pa.Table]:
-    """The cells as one block, or no block unless every line is one row of the same length."""
+def _body(text: bytes, delimiter: str) -> tuple[int, int]:
+    """The span of whole lines that Arrow may be given. It is empty in a short text."""
+    start, stop = text.find(b"\n", _EDGE) + 1, text.rfind(b"\n", 0, -_EDGE) + 1
+    if not 0 < start < stop:
+        return 0, 0
+    cut_inside_quotes = text.count(b'"', 0, start) % 2 or text.count(b'"', stop) % 2
+    padded = ("  " if delimiter == " " else f'{delimiter} "').encode() in text[:start]
+    return (0, 0) if cut_inside_quotes or padded else (start, stop)
+
+
+def _split_quickly(text: bytes, start: int, stop: int, delimiter: str) -> pa.Table | None:
+    """The cells of a span, or None unless each line is one row and all are equally long."""
+    first_line = text[start : text.index(b"\n", start)].decode()
     try:
-        width = len(next(_reader([text[: text.index("\n")]], delimiter), []))
+        width = len(next(csv.reader([first_line], delimiter=delimiter)))
+        if not 0 < width <= MAX_COLUMNS:
+            return None
         names = list(map(str, range(width)))
-        block = pyarrow.csv.read_csv(
-            pa.py_buffer(text.encode()),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 23),
+        cells = pyarrow.csv.read_csv(
+            pa.py_buffer(text)[start:stop],
+            pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 22),
             pyarrow.csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+            ),
         )
     except (csv.Error, pa.ArrowInvalid):
-        return []
-    if len(block) != len(lines) or not 0 < width <= MAX_COLUMNS:
-        return []
-    return [block.append_column("line", pa.array(np.arange(lines.start, lines.stop)))]
+        return None
+    has_quotes = text.find(b'"', start, stop) >= 0
+    return None if has_quotes and len(cells) != text.count(b"\n", start, stop) else cells
 
 
-def _split_carefully(name: str, text: str, delimiter: str, first_line: int) -> Iterator[pa.Table]:
+def _split_carefully(name: str, text: bytes, delimiter: str, first_line: int) -> Iterator[pa.Table]:
     """The cells in blocks, whatever the lengths of the rows."""
     numbered_rows = _numbered_rows(name, text, delimiter, first_line)
     while batch := list(islice(numbered_rows, _BATCH)):
@@ -109,9 +129,9 @@ def _split_carefully(name: str, text: str, delimiter: str, first_line: int) -> I
         yield pa.table({**columns, "line": pa.array(lines, pa.int64())})
 
 
-def _numbered_rows(name: str, text: str, delimiter: str, line: int) -> Iterator[tuple[int, Row]]:
+def _numbered_rows(name: str, text: bytes, delimiter: str, line: int) -> Iterator[tuple[int, Row]]:
     try:
-        for row in _reader(io.StringIO(text), delimiter):
+        for row in _reader(_lines(text), delimiter):
             if len(row) > MAX_COLUMNS:
                 raise InputError(
                     f"{name}, line {line} has more than {MAX_COLUMNS:,} columns, which is the "

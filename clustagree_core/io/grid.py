@@ -12,6 +12,12 @@ Column: TypeAlias = pa.ChunkedArray  # of text; of numbers only when a data fram
 Row: TypeAlias = list[str]
 
 
+def as_rows(cells: pa.Table) -> list[Row]:
+    """A few rows of a grid, each as long as its line, without the spaces around cells."""
+    rows = zip(*(column.to_pylist() for column in cells.columns), strict=True)
+    return [[cell.strip() for cell in row if cell is not None] for row in rows]
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Grid:
     """Every cell of a file as text, titles and footers included. Past a line's end it is null."""
@@ -20,12 +26,6 @@ class Grid:
     cells: pa.Table
     lines: Ints  # the line on which each row starts, from 1
     keeps_blanks: bool = True  # runs of spaces cannot show where a cell is empty
-
-    def rows(self, start: int, stop: int) -> list[Row]:
-        """Some rows, each as long as its line, without the spaces around cells."""
-        columns = [column.to_pylist() for column in self.cells[start:stop].columns]
-        rows = zip(*columns, strict=True)
-        return [[cell.strip() for cell in row if cell is not None] for row in rows]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -8,14 +8,10 @@ from itertools import pairwise, takewhile
 
 from clustagree_core.io.cells import is_gap, is_number, is_word
 from clustagree_core.io.grid import Row
-from clustagree_core.io.ids import is_id_heading
+from clustagree_core.io.ids import is_id_heading, is_label_heading
 
 _SAMPLE_FACT = re.compile(
     r"(time|time ?point|hour|minute|day|unit|batch|replicate|dose|condition|group)s?( ?\(.*\))?",
-    re.IGNORECASE,
-)
-_LABEL_HEADING = re.compile(
-    r"(.*[\W_])?(cluster|class|label|group|module|type|phase|colou?r)(s|es)?([\W_]?(id|name))?",
     re.IGNORECASE,
 )
 
@@ -28,19 +24,24 @@ class Header:
     main: int | None = None  # the row of headings, if there is one
     others: tuple[int, ...] = ()  # rows of units or groups beside it
 
+    @property
+    def top(self) -> int:
+        """The first row after any titles."""
+        return self.start if self.main is None else min((self.main, *self.others))
+
 
 def is_comment(row: Row) -> bool:
     """`# checked in May` is a comment; `#12` followed by numbers is a gene."""
     first = row[0] if row else ""
-    return first.startswith(("#", "!")) and (
-        first.lstrip("#!")[:1] in ("", " ") or not any(map(is_number, row[1:]))
-    )
+    if first.startswith("#"):
+        return first.lstrip("#")[:1] in ("", " ") or not any(map(is_number, row[1:]))
+    return first.startswith(("!", "```", "sep="))  # GEO's notes, a pasted fence, Excel's hint
 
 
 def table_header(rows: list[Row]) -> Header:
     """Find the headings of a table, by the columns that hold numbers further down."""
     used = [i for i, row in enumerate(rows) if any(row) and not is_comment(row)]
-    numeric = _numeric_columns([rows[i] for i in used[-20:]])
+    numeric = _numeric_columns([rows[i] for i in used[-10:]])
     if not numeric:
         return label_header(rows, always=True)
 
@@ -89,11 +90,17 @@ def label_header(rows: list[Row], column: str | None = None, always: bool = Fals
         short = len(row) == width - 1 and i + 1 == filled[0] and " " not in row[0]
         labels = [cell for cell in row[1:] if cell]
         named = any(
-            _LABEL_HEADING.fullmatch(cell) and not any(cell in other for other in rows[i + 1 :])
+            is_label_heading(cell) and not any(cell in other for other in rows[i + 1 :])
             for cell in labels
         )
         over_numbers = i == filled[0] and any(is_word(row[j]) for j in numeric if 0 < j < len(row))
-        if column in row or short or named or over_numbers or (labels and _is_id_row(row)):
+        if (
+            column in row
+            or short
+            or named
+            or over_numbers
+            or (labels and any(map(_names_ids, row)))
+        ):
             return Header(i + 1, i)
         if labels and not row[0] and any(other[0] for other in below):
             return Header(i + 1, i)
@@ -123,8 +130,12 @@ def _numeric_columns(rows: list[Row]) -> list[int]:
     return sorted(j for j in balance if balance[j] > 0)
 
 
+def _names_ids(cell: str) -> bool:
+    return is_id_heading(cell, strictly=True)
+
+
 def _is_id_row(row: Row) -> bool:
-    return is_id_heading(next(filter(None, row), ""), strictly=True)
+    return _names_ids(next(filter(None, row), ""))
 
 
 def _are_numeric_headings(row: Row, below: list[Row], numeric: list[int]) -> bool:
@@ -139,10 +150,12 @@ def _are_numeric_headings(row: Row, below: list[Row], numeric: list[int]) -> boo
         return plain and all(float(a) < float(b) for a, b in pairwise(times))
 
     lead = min(j for other in below for j, cell in enumerate(other) if cell)
-    corner = row[lead] if lead < len(row) else ""
+    corner, *ids = ("".join(other[lead : lead + 1]) for other in (row, *below))
+    has_digit = re.compile("[0-9]").search
     return (
         not corner
-        or is_id_heading(corner, strictly=True)
+        or _names_ids(corner)
+        or (len(below) >= 10 and not has_digit(corner) and all(map(has_digit, ids)))
         or bool(_SAMPLE_FACT.fullmatch(corner))
         or (lead in numeric and is_word(corner))
         or (lead not in numeric and is_number(corner) and len(row) < usual_length(below))

@@ -1,4 +1,4 @@
-"""Which column names the rows."""
+"""Which column names the rows, by its heading and its cells."""
 
 import re
 from collections.abc import Sequence
@@ -10,6 +10,15 @@ _THINGS = "gene|orf|yorf|probe|probeset|transcript|feature|protein|locus|sample|
 _NAMES = "id|identifier|name|symbol|accession"
 _ID_HEADING = re.compile(f"(({_THINGS})s?|({_NAMES})s?|ref|set|tracking|target|systematic)+")
 _ID_WORD = re.compile(f"({_THINGS}|{_NAMES})s?")
+_LABEL_HEADING = re.compile(
+    r"(.*[\W_])?(cluster|class|label|group|module|type|phase|colou?r)(s|es)?([\W_]?(id|name))?",
+    re.IGNORECASE,
+)
+
+
+def is_label_heading(cell: str) -> bool:
+    """Whether a cell reads like `Cluster` or `temporal_class`."""
+    return _LABEL_HEADING.fullmatch(cell) is not None
 
 
 def is_id_heading(cell: str, strictly: bool = False) -> bool:
@@ -24,19 +33,22 @@ def find_id_column(sheet: Sheet, candidates: Sequence[int]) -> int | None:
     """The first column that can name the rows, or None when all hold measurements."""
     if not candidates:
         return None
-    first = candidates[0]
-    heading, column = sheet.headings[first], sheet.columns[first]
-    if is_id_heading(heading):
+    headings, columns = sheet.headings, sheet.columns
+    first, last = candidates[0], candidates[-1]
+    if is_id_heading(headings[first]):
         return first
-    texts = (j for j in candidates if not holds_numbers(sheet.columns[j]))
-    names = (j for j in texts if _mostly_distinct(sheet.columns[j]))
-    if is_row_numbers(column):
-        return next(names, first) if heading or len(candidates) > 2 else first
-    if not holds_numbers(column):
+    names = (
+        j for j in candidates if not holds_numbers(columns[j]) and distinct_share(columns[j]) > 0.5
+    )
+    if not holds_numbers(columns[first]):
         return next(names, first)
-    if _is_numeric_ids(sheet, first):
-        return first
-    return next(names, None)
+    if is_id_heading(headings[last], strictly=True):
+        return last
+    if is_row_numbers(columns[first]):  # names serve better, but labels are not names
+        named = next(names, None)
+        if named is not None and (is_id_heading(headings[named]) or named == first + 1):
+            return named
+    return first if _is_numeric_ids(sheet, first) else next(names, None)
 
 
 def is_row_numbers(column: Column) -> bool:
@@ -45,14 +57,17 @@ def is_row_numbers(column: Column) -> bool:
     return any(cells == [str(i + first) for i in range(len(cells))] for first in (0, 1))
 
 
-def _mostly_distinct(column: Column) -> bool:
-    return 2 * len(as_text(column).unique()) > len(column)
+def distinct_share(column: Column) -> float:
+    """1 when no cell repeats, as with names; near 0 for labels."""
+    return len(as_text(column).unique()) / len(column)
 
 
 def _is_numeric_ids(sheet: Sheet, j: int) -> bool:
     """Whether a first column of numbers is of Entrez ids, say, and not the first sample."""
+    if any(sheet.headings) and not sheet.headings[j]:
+        return True  # the corner that R and pandas leave blank
     cells = as_text(sheet.columns[j])
-    if matches(cells, r"-[0-9].*|[0-9]*[.,][0-9]+").mean() > 0.5 or not _mostly_distinct(cells):
+    if matches(cells, r"-[0-9].*|[0-9]*[.,][0-9]+").any() or distinct_share(cells) <= 0.5:
         return False
     stems = [re.sub(r"[0-9]+", "", heading) for heading in sheet.headings]
-    return not sheet.headings[j] or stems.count(stems[j]) == 1
+    return not sheet.headings[j] or stems.count(stems[j]) == 1  # `s1` has siblings such as `s2`

@@ -8,8 +8,9 @@ from itertools import repeat
 from clustagree_core.errors import InputError
 from clustagree_core.io.cells import as_labels, as_text
 from clustagree_core.io.delimited import split_text
+from clustagree_core.io.grid import Sheet
 from clustagree_core.io.header import label_header
-from clustagree_core.io.ids import is_row_numbers
+from clustagree_core.io.ids import distinct_share, is_id_heading, is_label_heading, is_row_numbers
 from clustagree_core.io.names import find_columns, made_unique, match_names
 from clustagree_core.io.sheet import to_sheet
 from clustagree_core.io.source import Source
@@ -19,17 +20,17 @@ from clustagree_core.io.wording import listed, quoted
 
 def read_labels(source: Source, column: str | None = None) -> Labelling:
     """Read ids and their labels: those in `column`, or else in the first column after the ids."""
-    sheet = to_sheet(split_text(source.name, source.text()), partial(label_header, column=column))
+    sheet = to_sheet(split_text(source.name, source.utf8()), partial(label_header, column=column))
     if len(sheet.columns) < 2:
         raise InputError(
             f"{source.name} has only one column. A label file needs two: "
             "the gene or sample name, then its label."
         )
-    # R and pandas number the rows in a first column that has no heading.
-    numbered = any(sheet.headings) and not sheet.headings[0] and is_row_numbers(sheet.columns[0])
-    id_at = int(numbered and len(sheet.columns) > 2)
+    id_at = _id_column(sheet)
     names = made_unique(sheet.headings)
-    label_at = id_at + 1 if column is None else find_columns(source.name, [column], names)[0]
+    label_at = id_at + 1 if id_at + 1 < len(names) else id_at - 1
+    if column is not None:
+        [label_at] = find_columns(source.name, [column], names)
     ids, labels = as_text(sheet.columns[id_at]), as_labels(sheet.columns[label_at])
     pairs = [pair for pair in zip(ids.to_pylist(), labels.to_pylist(), strict=True) if pair[0]]
     if not any(label for _, label in pairs):
@@ -59,6 +60,17 @@ def labels_for(labelling: Labelling, ids: Sequence[str]) -> tuple[str, ...]:
         for name, theirs in spelling.items()
     }
     return tuple(next(queues[name]) if name in queues else "" for name in ids)
+
+
+def _id_column(sheet: Sheet) -> int:
+    """The first column, unless it only numbers the rows or another is headed as the ids."""
+    headings = sheet.headings
+    if any(headings) and not headings[0]:  # as R and pandas write row names
+        return int(len(headings) > 2 and is_row_numbers(sheet.columns[0]))
+    headed = [j for j, heading in enumerate(headings) if is_id_heading(heading)]
+    if headed and (is_label_heading(headings[0]) or distinct_share(sheet.columns[0]) < 0.9):
+        return next((j for j in headed if not is_label_heading(headings[j])), 0)
+    return 0
 
 
 def _in_turn(file: str, name: str, labels: list[str], times_in_table: int) -> Iterator[str]:

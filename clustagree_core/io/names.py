@@ -1,6 +1,7 @@
 """Matching names between files, which rarely spell them alike."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
@@ -60,7 +61,7 @@ def made_unique(names: Sequence[str]) -> list[str]:
 
 
 def _folded(name: str) -> str:
-    return name.strip().casefold()
+    return unicodedata.normalize("NFKC", name).strip().casefold()
 
 
 def _as_in_r(name: str) -> str:

@@ -21,7 +21,7 @@ _DETECTED = Layout()
 
 def read_table(source: Source, layout: Layout = _DETECTED) -> Table:
     """Read a file with genes in rows and samples in columns."""
-    grid = split_text(source.name, source.text())
+    grid = split_text(source.name, source.utf8())
     return build_table(to_sheet(grid, table_header), layout)
 
 
@@ -35,12 +35,10 @@ def table_from_frame(frame: pd.DataFrame, layout: Layout = _DETECTED, name: str 
         raise InputError(
             f"{name} is empty. Give one row for each gene and a column for each sample."
         )
-    counts_rows = isinstance(frame.index, pd.RangeIndex) and frame.index.name is None
-    levels = (
-        []
-        if counts_rows
-        else list(frame.index.to_frame(name=frame.index.names, allow_duplicates=True).items())
-    )
+    index = frame.index
+    counts_rows = isinstance(index, pd.RangeIndex) and index.name is None
+    n_levels = 0 if counts_rows else index.nlevels
+    levels = [(index.names[i], index.get_level_values(i).to_series()) for i in range(n_levels)]
     headings, series = zip(*levels, *frame.items(), strict=True)
     sheet = Sheet(
         name=name,
@@ -54,7 +52,7 @@ def table_from_frame(frame: pd.DataFrame, layout: Layout = _DETECTED, name: str 
     described = [
         names[j]
         for j, cells in enumerate(series)
-        if j < len(levels) or isinstance(cells.dtype, pd.CategoricalDtype)
+        if j < n_levels or isinstance(cells.dtype, pd.CategoricalDtype)
     ]
     texts = [j for j, column in enumerate(sheet.columns) if column.type == pa.string()]
     if levels and layout.id_column is None:
@@ -71,5 +69,6 @@ def _heading(name: object) -> str:
 
 def _column(series: pd.Series) -> Column:
     if series.dtype.kind in "iuf":
-        return pa.chunked_array([pa.array(series, from_pandas=True)])
+        numbers = series.to_numpy(float, na_value=np.nan) if series.hasnans else series.to_numpy()
+        return pa.chunked_array([pa.array(numbers, from_pandas=True)])
     return pa.chunked_array([pa.array(series.astype("string").fillna("").tolist(), pa.string())])

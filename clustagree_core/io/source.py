@@ -2,19 +2,24 @@
 
 import gzip
 import io
+import logging
 import zlib
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Self
 
-import charset_normalizer
+from bs4.dammit import UnicodeDammit
 
 from clustagree_core.errors import InputError
 
 MAX_BYTES = 500_000_000
 _GZIP_MAGIC = b"\x1f\x8b"
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# Tried in turn, after any byte-order mark. Statistical detectors misjudge tables of numbers.
+_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
+
+# It would print a warning about an empty file, which has a message of its own.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 @dataclass(frozen=True)
@@ -62,18 +67,16 @@ class Source:
         _check_size(f"{self.name}, once unpacked,", len(data))
         return data
 
-    def text(self) -> str:
-        """The text, with every kind of line end as a newline."""
-        # Tables of numbers look like noise to the library, hence no limit on "chaos".
-        match = charset_normalizer.from_bytes(
-            self.unpacked(), cp_isolation=_ENCODINGS, threshold=float("inf")
-        ).best()
-        if match is None or "\0" in (text := str(match)):
+    def utf8(self) -> bytes:
+        """The text as UTF-8 with no byte-order mark, which is what Arrow reads."""
+        decoded = UnicodeDammit(self.unpacked(), user_encodings=_ENCODINGS)
+        text = decoded.unicode_markup
+        if text is None or "\0" in text:
             raise InputError(
                 f"{self.name} is not a text table: it may be a workbook, an archive or a picture. "
                 "Save the table as CSV (UTF-8) or tab-separated text."
             )
-        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        return decoded.markup if decoded.original_encoding == "utf-8" else text.encode()
 
 
 def _check_size(name: str, size: int) -> None:

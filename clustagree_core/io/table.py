@@ -35,7 +35,7 @@ class Table:
     id_column: str
     ids: tuple[str, ...]  # exactly as typed; may repeat
     columns: tuple[str, ...]  # unique
-    values: Floats  # float64, rows x columns, NaN where missing
+    values: Floats  # float64, rows x columns (stored by column), NaN where missing
     row_annotations: pd.DataFrame = field(default_factory=pd.DataFrame)  # text, "" where blank
     column_annotations: pd.DataFrame = field(default_factory=pd.DataFrame)
     skipped: tuple[SkippedRow, ...] = ()
