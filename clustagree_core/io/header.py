@@ -49,11 +49,14 @@ def table_header(rows: list[Row]) -> Header:
         return sum(test(rows[i][j]) for j in numeric if j < len(rows[i]))
 
     def is_wordy(i: int) -> bool:  # one short, as R leaves no heading over the ids
-        return count(i, is_word) >= max(count(i, is_number), (len(numeric) - 1) / 2, 1)
+        return count(i, is_word) >= max(count(i, is_number) + 1, (len(numeric) - 1) / 2)
 
     def is_numeric(i: int) -> bool:
         return not is_wordy(i) and count(i, is_number) >= max(len(numeric) / 2, 1)
 
+    if (headed := next((i for i in used if _is_id_row(rows[i]) and is_wordy(i)), None)) is not None:
+        # Short lines above plain headings, such as "Year,2024", are titles.
+        used = [i for i in used if i >= headed or filled_length(rows[i]) > 2]
     first = next((i for i in used if is_numeric(i)), used[-1])
     wordy = [i for i in used if i < first and is_wordy(i)]
     below = [rows[i] for i in used if i > first]
@@ -70,7 +73,9 @@ def table_header(rows: list[Row]) -> Header:
 
     def is_subheading(i: int) -> bool:
         lead = next(filter(None, rows[i]))
-        return i in block or i == main or bool(_SAMPLE_FACT.fullmatch(lead)) or _is_id_row(rows[i])
+        if i in block:  # unless it is a gene with words where its numbers should be
+            return i <= main or not rows[i][0] or not (_has_digit(lead) or count(i, is_number))
+        return i == main or bool(_SAMPLE_FACT.fullmatch(lead)) or _is_id_row(rows[i])
 
     header = list(takewhile(is_subheading, (i for i in used if i >= block[0])))
     header = sorted({*header, main})
@@ -130,6 +135,10 @@ def _numeric_columns(rows: list[Row]) -> list[int]:
     return sorted(j for j in balance if balance[j] > 0)
 
 
+def _has_digit(cell: str) -> bool:
+    return any(map(str.isdigit, cell))
+
+
 def _names_ids(cell: str) -> bool:
     return is_id_heading(cell, strictly=True)
 
@@ -151,11 +160,10 @@ def _are_numeric_headings(row: Row, below: list[Row], numeric: list[int]) -> boo
 
     lead = min(j for other in below for j, cell in enumerate(other) if cell)
     corner, *ids = ("".join(other[lead : lead + 1]) for other in (row, *below))
-    has_digit = re.compile("[0-9]").search
     return (
         not corner
         or _names_ids(corner)
-        or (len(below) >= 10 and not has_digit(corner) and all(map(has_digit, ids)))
+        or (len(below) >= 10 and not _has_digit(corner) and all(map(_has_digit, ids)))
         or bool(_SAMPLE_FACT.fullmatch(corner))
         or (lead in numeric and is_word(corner))
         or (lead not in numeric and is_number(corner) and len(row) < usual_length(below))

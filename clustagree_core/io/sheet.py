@@ -74,15 +74,17 @@ def _footers(grid: Grid, start: int, below: list[Row]) -> tuple[int, tuple[str, 
     tail = as_rows(grid.cells[max(start, stop - _TAIL_ROWS) :])
     usual_cells = np.median([sum(map(bool, row)) for row in below])
     usual_numbers = np.median([sum(map(is_number, row)) for row in below[:5]])
-    ids_have_spaces = " " in next(filter(None, below[0]))
+    ids_have_spaces = any(
+        " " in next(filter(None, row)) for row in below[:-_TAIL_ROWS] or below[:1]
+    )
 
     def is_remark(row: Row, after_blank: bool) -> bool:
         cells = list(filter(None, row))
         prose = (" " in cells[0] and not ids_have_spaces) or cells[0].endswith(":")
-        numbers = sum(map(is_number, cells))
-        sparse = 2 * numbers < usual_numbers or len(cells) == 1 < usual_cells
+        words = sum(map(is_word, cells))
         if not grid.keeps_blanks:  # a sentence has been split into its words
-            return sparse and len(cells) != usual_cells and sum(map(is_word, cells)) > 1
+            return len(cells) != usual_cells and words > max(len(cells) / 2, 1)
+        sparse = 2 * (len(cells) - words) < usual_numbers or len(cells) == 1 < usual_cells
         return sparse and (prose or (after_blank and len(cells) < usual_cells))
 
     footers: list[str] = []
