@@ -1,0 +1,1 @@
+"""Pair counts and the agreement measures built on them, in vectorised NumPy."""

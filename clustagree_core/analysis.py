@@ -1,0 +1,250 @@
+"""The one pipeline behind the pages, the command and the API: from settings to an `Analysis`."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from clustagree_core import clusterings
+from clustagree_core.agreement.measures import pair_weights
+from clustagree_core.arrays import Floats, Ints
+from clustagree_core.cache import Cache
+from clustagree_core.clusterings import Clustering
+from clustagree_core.errors import InputError
+from clustagree_core.hashing import fingerprint
+from clustagree_core.inputs import Inputs
+from clustagree_core.io.names import made_unique
+from clustagree_core.judge.baseline import overall_agreement
+from clustagree_core.judge.comparison import Scores, score
+from clustagree_core.judge.structure import Structure, check_structure, fits_centre
+from clustagree_core.judge.thresholds import ALPHAS, threshold_rank
+from clustagree_core.methods import parse_method
+from clustagree_core.methods.base import MethodChoice
+from clustagree_core.parallel import Workers
+from clustagree_core.perturb.models import add_noise
+from clustagree_core.perturb.noise_level import estimate_noise
+from clustagree_core.perturb.plan import RunPlan, seconds_per_run
+from clustagree_core.perturb.runner import RunStore
+from clustagree_core.prepare.pipeline import Prepared, prepare
+from clustagree_core.progress import Progress
+from clustagree_core.result import Analysis
+from clustagree_core.settings import Settings
+
+MAX_STORED_LABELS = 2 * 10**9  # runs x items, a byte each
+_METHODS_KEPT = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Inputs and settings, from which each stage is computed when it is first asked for.
+
+    A study never changes, so a job can work on one while its user sets up the next. Studies that
+    share a cache share every stage whose inputs are equal, and no other.
+    """
+
+    inputs: Inputs
+    settings: Settings
+    cache: Cache = field(default_factory=Cache)
+    workers: Workers = field(default_factory=Workers)
+
+    def changed(self, **options: Any) -> Self:
+        return replace(self, settings=self.settings.changed(**options))
+
+    @cached_property
+    def prepared(self) -> Prepared:
+        table, options = self.inputs.table, self.settings.preparation
+        return self.cache.get("prepared", self._prepared_key, lambda: prepare(table, options))
+
+    @cached_property
+    def reference_choice(self) -> MethodChoice:
+        return parse_method(self.settings.reference)
+
+    @cached_property
+    def compared_methods(self) -> tuple[str, ...]:
+        if self.settings.compare or self.inputs.labels:
+            return self.settings.compare
+        return ("pam",) if self.reference_choice.method.name == "kmeans" else ("kmeans",)
+
+    def check(self) -> None:
+        """Raise for bad input now, not after long work."""
+        clusterings.check_clusterable(self.prepared, self.reference_choice, self.settings.k)
+        _ = self._outside_labels
+        most = MAX_STORED_LABELS // len(self.prepared.values)
+        if self.settings.runs > most:
+            raise InputError(
+                f"At most {most:,} runs of {len(self.prepared.values):,} {self.prepared.items} can "
+                f"be stored. Ask for fewer runs, or filter the {self.prepared.items}."
+            )
+
+    @cached_property
+    def reference(self) -> Clustering:
+        choice, name = self.reference_choice, self.settings.reference
+        labels = self._method_labels(choice)
+        if isinstance(labels, InputError):
+            raise InputError(str(labels))
+        return self.cache.get(
+            "reference",
+            fingerprint(self.prepared.key, labels, name),
+            lambda: clusterings.as_reference(name, choice.title, labels, self.prepared),
+        )
+
+    @cached_property
+    def compared(self) -> tuple[dict[str, Clustering], dict[str, str]]:
+        """The compared clusterings by name; and the methods that failed, with their reasons."""
+        methods, outside = self.compared_methods, self._outside_labels
+        names = iter(made_unique([*methods, *(name for name, _, _ in outside)]))
+        found, failed = {}, {}
+        for choice in map(parse_method, methods):
+            name, labels = next(names), self._method_labels(choice)
+            if isinstance(labels, InputError):
+                failed[name] = str(labels)
+            else:
+                found[name] = clusterings.from_method(name, choice.title, labels, self.reference)
+        for name, (_, codes, classes) in zip(names, outside, strict=True):
+            found[name] = clusterings.from_outside(name, codes, classes, self.reference)
+        return found, failed
+
+    @cached_property
+    def estimated_sigma(self) -> float:
+        return estimate_noise(self.prepared.values, self.reference.labels, self.prepared.features)
+
+    @property
+    def sigma(self) -> float:
+        return self.estimated_sigma if self.settings.sigma is None else self.settings.sigma
+
+    @property
+    def structure(self) -> Structure:
+        prepared, seed = self.prepared, self.settings.seed
+        return self.cache.get(
+            "structure",
+            fingerprint(prepared.key, seed),
+            lambda: check_structure(prepared.values, standardized=prepared.standardized, seed=seed),
+        )
+
+    @cached_property
+    def plan(self) -> RunPlan:
+        return RunPlan(
+            values=self.prepared.values.astype(np.float32),
+            features=self.prepared.features,
+            choice=self.reference_choice,
+            k=self.settings.k,
+            starts=self.settings.starts,
+            seed=self.settings.seed,
+            perturb=add_noise,
+            sigma=self.sigma,
+        )
+
+    @cached_property
+    def runs_key(self) -> str:
+        """Equal for studies whose runs are equal."""
+        choice, settings = self.reference_choice, self.settings
+        starts = settings.starts if choice.method.cluster_copies else None
+        return fingerprint(self._method_key(choice), starts, settings.sigma)
+
+    @property
+    def runs(self) -> Ints:
+        """The finished runs, up to the number asked for: runs x items."""
+        store: RunStore | None = self.cache.peek("runs", self.runs_key)
+        if store is None:
+            return np.empty((0, len(self.prepared.values)), np.uint8)
+        return store.labels[: self.settings.runs]
+
+    def overall_so_far(self) -> Floats:
+        """The global agreement of each finished run. Only new runs are scored."""
+        key, runs = fingerprint(self.runs_key, self.settings.weights), self.runs
+        known: Floats = self.cache.get("overall", key, lambda: np.empty(0))
+        if len(runs) > len(known):
+            weights = pair_weights(self.reference.labels, self.settings.weights)
+            new = overall_agreement(self.reference.labels, runs[len(known) :], weights)
+            self.cache.put("overall", key, known := np.append(known, new))
+        return known[: len(runs)]
+
+    def seconds_to_cluster(self, *methods: str) -> float:
+        """Roughly how long those of these methods would take that have not been applied yet."""
+        shape = self.prepared.values.shape
+        return sum(
+            choice.seconds(shape, self.settings.k)
+            for choice in map(parse_method, methods)
+            if self.cache.peek("labels", self._method_key(choice)) is None
+            and shape[0] <= (choice.method.max_items or shape[0])
+        )
+
+    @property
+    def seconds_left(self) -> float:
+        """Roughly how long `run` would take."""
+        shape, missing = self.prepared.values.shape, self.settings.runs - len(self.runs)
+        each = seconds_per_run(self.reference_choice, shape, self.settings.k, self.settings.starts)
+        clustering = self.seconds_to_cluster(self.settings.reference, *self.compared_methods)
+        return clustering + missing * each / self.workers.cores
+
+    def run(self, progress: Progress) -> None:
+        """Do all the long work that is still to do. A stop keeps the runs that finished."""
+        self.check()
+        progress.begin("Clustering the data")
+        _ = self.compared
+        store = self.cache.get("runs", self.runs_key, lambda: RunStore(self.plan))
+        store.extend(self.settings.runs, self.workers, progress)
+
+    def analysis(self) -> Analysis:
+        """The result of the runs finished so far."""
+        runs = self.runs
+        threshold_rank(self.settings.alpha, len(runs))
+        key = fingerprint(self._prepared_key, self.inputs.labels, self.settings, len(runs))
+        return self.cache.get("analysis", key, lambda: self._analyse(runs), keep=len(ALPHAS))
+
+    def _analyse(self, runs: Ints) -> Analysis:
+        prepared, reference, (compared, failed) = self.prepared, self.reference, self.compared
+        fits = np.ones(len(prepared.values), bool)
+        if prepared.standardized:
+            centres = reference.centres(prepared.values)
+            fits = fits_centre(prepared.values, reference.labels, centres, self.settings.seed)
+        return Analysis(
+            inputs=self.inputs,
+            settings=self.settings,
+            prepared=prepared,
+            reference=reference,
+            compared=compared,
+            failed=failed,
+            sigma=self.sigma,
+            runs=runs,
+            scores=self._scores(runs),
+            structure=self.structure,
+            fits=fits,
+        )
+
+    def _scores(self, runs: Ints) -> Scores:
+        settings, reference = self.settings, self.reference.labels
+        others = [clustering.labels for clustering in self.compared[0].values()]
+        alphas = sorted({*ALPHAS, settings.alpha})
+        return self.cache.get(
+            "scores",
+            fingerprint(self.runs_key, len(runs), settings.weights, alphas, *others),
+            lambda: score(
+                reference, others, runs, weights=settings.weights, alphas=alphas, seed=settings.seed
+            ),
+        )
+
+    @cached_property
+    def _prepared_key(self) -> str:
+        return fingerprint(self.inputs.table.key, self.settings.preparation)
+
+    @cached_property
+    def _outside_labels(self) -> list[tuple[str, Ints, list[object]]]:
+        named = map(self.inputs.labels_of, self.inputs.labels)
+        return [(n, *clusterings.encode_outside(n, labels, self.prepared)) for n, labels in named]
+
+    def _method_key(self, choice: MethodChoice) -> str:
+        return fingerprint(self.prepared.key, choice, self.settings.k, self.settings.seed)
+
+    def _method_labels(self, choice: MethodChoice) -> Ints | InputError:
+        """A refusal is a result too: it may have taken as long to find."""
+
+        def apply() -> Ints | InputError:
+            k, seed = self.settings.k, self.settings.seed
+            try:
+                return clusterings.apply_method(self.prepared, choice, k, seed, self.workers)
+            except InputError as error:
+                return error.with_traceback(None)
+
+        return self.cache.get("labels", self._method_key(choice), apply, keep=_METHODS_KEPT)

@@ -1,0 +1,116 @@
+"""The reference and the compared clusterings, numbered once for every page, figure and file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+
+import numpy as np
+
+from clustagree_core.agreement.matching import (
+    UNLABELLED,
+    cluster_means,
+    match_to_reference,
+    number_reference,
+)
+from clustagree_core.agreement.pairwise import encode_labels
+from clustagree_core.arrays import Floats, Ints, Texts
+from clustagree_core.errors import InputError
+from clustagree_core.hashing import fingerprint
+from clustagree_core.methods.base import MethodChoice
+from clustagree_core.parallel import Workers
+from clustagree_core.prepare.pipeline import Prepared
+
+MAX_CLASSES = 1000
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Clustering:
+    name: str  # in files: the method as typed, the label column, or the label file's stem
+    title: str  # in sentences and figures
+    labels: Ints  # for each analysed item, from 0 or UNLABELLED; users see them from 1
+    cluster_names: dict[int, str] = field(default_factory=dict)  # outside labels' own words
+
+    def __post_init__(self) -> None:
+        self.labels.setflags(write=False)
+
+    @cached_property
+    def key(self) -> str:
+        return fingerprint(self.labels)
+
+    @cached_property
+    def clusters(self) -> list[int]:
+        return [label for label in np.unique(self.labels).tolist() if label != UNLABELLED]
+
+    def name_of(self, cluster: int) -> str:
+        return "" if cluster == UNLABELLED else self.cluster_names.get(cluster, str(cluster + 1))
+
+    def item_names(self) -> Texts:
+        """Each item's cluster as users see it."""
+        names = [self.name_of(cluster) for cluster in range(UNLABELLED, self.clusters[-1] + 1)]
+        return np.array(names, object)[self.labels - UNLABELLED]
+
+    def centres(self, values: Floats) -> Floats:
+        """One mean profile for each of `clusters`."""
+        known = self.labels != UNLABELLED
+        return cluster_means(values[known], np.searchsorted(self.clusters, self.labels[known]))
+
+
+def check_clusterable(prepared: Prepared, choice: MethodChoice, k: int) -> None:
+    """Raise at once for what would fail after long work."""
+    choice.check_size(len(prepared.values), prepared.items)
+    if not choice.method.chooses_k and choice.n_clusters(k) > prepared.n_distinct:
+        raise InputError(
+            f"K is {choice.n_clusters(k)}, but there are only {prepared.n_distinct} "
+            f"{prepared.items} with distinct profiles. Choose a K of at most "
+            f"{prepared.n_distinct}, or add data."
+        )
+
+
+def apply_method(
+    prepared: Prepared, choice: MethodChoice, k: int, seed: int, workers: Workers
+) -> Ints:
+    check_clusterable(prepared, choice, k)
+    return workers.call(
+        partial(choice.cluster, prepared.values, k, seed),
+        releases_gil=choice.method.releases_gil,
+        seconds=choice.seconds(prepared.values.shape, k),
+    )
+
+
+def as_reference(name: str, title: str, labels: Ints, prepared: Prepared) -> Clustering:
+    timed = prepared.features.ordered
+    values = prepared.values[:, np.argsort(prepared.features.times, kind="stable")]
+    return Clustering(
+        name=name, title=title, labels=number_reference(values, labels, by_peak=timed)
+    )
+
+
+def from_method(name: str, title: str, labels: Ints, reference: Clustering) -> Clustering:
+    return Clustering(name=name, title=title, labels=match_to_reference(reference.labels, labels))
+
+
+def encode_outside(
+    name: str, labels: Sequence[str], prepared: Prepared
+) -> tuple[Ints, list[object]]:
+    """Codes for the analysed items, from one label for each item of the input."""
+    codes, classes = encode_labels(np.array(labels, object)[prepared.kept])
+    if (codes != UNLABELLED).sum() < 2:
+        raise InputError(
+            f"Fewer than two of the analysed {prepared.items} have a label in {name!r}. "
+            "Choose labels that cover them."
+        )
+    if len(classes) > MAX_CLASSES:
+        raise InputError(
+            f"{name!r} has {len(classes):,} different labels, and the limit is {MAX_CLASSES:,}. "
+            "Choose a column of classes, not of names or measurements."
+        )
+    return codes, classes
+
+
+def from_outside(
+    name: str, codes: Ints, classes: list[object], reference: Clustering
+) -> Clustering:
+    labels = match_to_reference(reference.labels, codes)
+    pairs = np.unique(np.column_stack([labels, codes])[codes != UNLABELLED], axis=0).tolist()
+    names = {label: str(classes[code]) for label, code in pairs}
+    return Clustering(name=name, title=name, labels=labels, cluster_names=names)

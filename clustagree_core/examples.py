@@ -1,0 +1,40 @@
+"""The bundled data sets, each with settings that suit it."""
+
+from dataclasses import dataclass
+
+from clustagree_core.bundle import ROOT
+from clustagree_core.inputs import Inputs, load_inputs
+from clustagree_core.settings import Settings
+
+FOLDER = ROOT / "sample_data"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Example:
+    title: str
+    description: str
+    file: str
+    labels: str
+    settings: Settings
+
+    def inputs(self) -> Inputs:
+        labels = FOLDER / self.labels if self.labels.endswith(".csv") else self.labels
+        return load_inputs(FOLDER / self.file, labels=labels)
+
+
+EXAMPLES = (
+    Example(
+        title="Yeast cell cycle",
+        description="800 genes at 18 time points, with their published phases (Spellman 1998).",
+        file="spellman_cell_cycle.csv",
+        labels="phase",
+        settings=Settings(k=5, compare=("pam",)),
+    ),
+    Example(
+        title="Simulated time course",
+        description="443 genes in nine known patterns, like the simulation of Liu et al. (2008).",
+        file="simulation.csv",
+        labels="true_pattern",
+        settings=Settings(k=9, compare=("pam",)),
+    ),
+)

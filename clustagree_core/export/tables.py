@@ -1,0 +1,28 @@
+"""Tables as text that spreadsheets will not run."""
+
+import json
+
+import pandas as pd
+
+from clustagree_core.result import Analysis
+
+_FORMULA = r"^\s*[=+\-@]|^[\t\r]"
+_NUMBER = r"[+-]?\d+\.?\d*"  # a label such as -1 is only ever a number
+
+
+def to_csv(table: pd.DataFrame) -> bytes:
+    """Text that starts like a formula gets a leading apostrophe; all else is unchanged."""
+    safe = table.set_axis(_defused(pd.Series(table.columns)), axis=1)
+    for column in safe.select_dtypes(exclude=["number", "bool"]).columns:
+        safe[column] = _defused(safe[column])
+    text: str = safe.to_csv(index=False, float_format="%.10g", lineterminator="\n")
+    return text.encode()
+
+
+def summary_json(analysis: Analysis) -> bytes:
+    return (json.dumps(analysis.summary, indent=2, ensure_ascii=False) + "\n").encode()
+
+
+def _defused(texts: pd.Series) -> pd.Series:
+    texts = texts.astype("string").fillna("")
+    return texts.mask(texts.str.contains(_FORMULA) & ~texts.str.fullmatch(_NUMBER), "'" + texts)

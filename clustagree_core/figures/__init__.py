@@ -1,0 +1,1 @@
+"""Results as Plotly figures. Large data is summarised, never sent point by point."""

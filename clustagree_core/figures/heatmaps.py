@@ -1,0 +1,67 @@
+"""Heat maps of expression."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from clustagree_core.arrays import Floats, Ints
+from clustagree_core.figures import style
+from clustagree_core.figures.features import shown_columns
+from clustagree_core.figures.style import all_plain, axis, new_figure
+from clustagree_core.prepare.pipeline import Prepared
+
+MAX_ROWS = 600
+NAMED_ROWS = 50
+
+
+def data_heatmap(prepared: Prepared) -> go.Figure:
+    """The prepared data before any clustering, with items ordered by where they peak."""
+    columns = shown_columns(prepared, None)
+    values = prepared.values[:, columns]
+    order = np.lexsort([values.argmin(axis=1), values.argmax(axis=1)])
+    names = [prepared.features.names[column] for column in columns]
+    return new_figure(
+        [expression_trace(values[order], prepared.ids[order].tolist(), names)],
+        height=440,
+        xaxis=feature_ticks(names),
+        yaxis=item_ticks(prepared, order, f"{prepared.items.capitalize()}, by where they peak"),
+    )
+
+
+def row_bins(n_rows: int) -> Ints:
+    """The first row of each stretch of neighbours that is drawn as one."""
+    return np.unique(np.linspace(0, n_rows, min(n_rows, MAX_ROWS), endpoint=False).astype(int))
+
+
+def expression_trace(
+    values: Floats, ids: Sequence[str], names: Sequence[str], limit: float | None = None
+) -> go.Heatmap:
+    starts = row_bins(len(values))
+    edges = np.append(starts, len(values))
+    binned = np.add.reduceat(values, starts) / np.diff(edges)[:, np.newaxis]
+    middle = 0.0 if values.min() < 0 < values.max() else float(np.median(binned))
+    limit = limit or float(np.quantile(np.abs(binned - middle), 0.98)) or 1.0
+    named = len(values) <= NAMED_ROWS
+    return go.Heatmap(
+        z=binned.astype(np.float32),
+        y=edges - 0.5,
+        text=[[f"{i}, {n}" for n in all_plain(names)] for i in all_plain(ids)] if named else None,
+        colorscale=style.DIVERGING,
+        zmin=middle - limit,
+        zmax=middle + limit,
+        colorbar={"thickness": 12},
+        hovertemplate=("%{text}: " if named else "") + "%{z:.2f}<extra></extra>",
+    )
+
+
+def feature_ticks(names: Sequence[str]) -> dict[str, object]:
+    step = -(-len(names) // 60)
+    return axis(tickvals=np.arange(0, len(names), step), ticktext=all_plain(names[::step]))
+
+
+def item_ticks(prepared: Prepared, order: Ints, title: str) -> dict[str, object]:
+    if len(order) > NAMED_ROWS:
+        return axis(title, autorange="reversed", showticklabels=False, showgrid=False)
+    ticks = {"tickvals": np.arange(len(order)), "ticktext": all_plain(prepared.ids[order])}
+    return axis(title, autorange="reversed", showgrid=False, tickfont={"size": 9}, **ticks)

@@ -1,0 +1,64 @@
+"""Colours and layout that all figures share."""
+
+import html
+from collections.abc import Iterable
+from typing import Any
+
+import plotly.graph_objects as go
+
+# Okabe and Ito's and Paul Tol's colours, which stay apart for colour-blind readers.
+PALETTE = (
+    "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00",
+    "#7F6BD6", "#999933", "#AA4499", "#44AA99", "#A6761D", "#DDCC77",
+)  # fmt: skip
+GREY = "#8A9199"
+FAINT = "rgba(138,145,153,0.35)"
+THRESHOLD_COLOUR = "#D55E00"
+STATUS_COLOURS = {"core": "#0072B2", "borderline": "#E69F00", "unstable": GREY}
+DIVERGING = ((0, "#2166AC"), (0.5, "#F7F7F7"), (1, "#B2182B"))
+DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
+# Comparisons do not borrow the clusters' colours, which mean something else.
+_COMPARISON_COLOURS = ("#3D8BD9", "#2A9D8F", "#B565C9", "#C9A227", "#E0607E", "#7A9A01")
+
+TOOLBAR = {
+    "displaylogo": False,
+    "showSendToCloud": False,
+    "toImageButtonOptions": {"format": "svg"},
+    "modeBarButtonsToRemove": ["lasso2d", "select2d", "autoScale2d"],
+}
+
+
+def colour(cluster: int) -> str:
+    return GREY if cluster < 0 else PALETTE[cluster % len(PALETTE)]
+
+
+def comparison_colour(position: int) -> str:
+    return _COMPARISON_COLOURS[position % len(_COMPARISON_COLOURS)]
+
+
+def translucent(hex_colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(hex_colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def plain(text: object) -> str:
+    """Plotly reads HTML in its texts, `%{...}` in hover texts and TeX between dollar signs."""
+    return html.escape(str(text), quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
+
+
+def all_plain(texts: Iterable[object]) -> list[str]:
+    return [plain(text) for text in texts]
+
+
+def new_figure(traces: Iterable[Any] = (), *, height: int = 360, **layout: Any) -> go.Figure:
+    shared = {
+        "template": "none",  # the page or the report supplies the look; a template is slow to copy
+        "height": height,
+        "margin": {"l": 60, "r": 20, "t": 30, "b": 50},
+        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+    }
+    return go.Figure(list(traces), shared | layout)
+
+
+def axis(title: str = "", **settings: Any) -> dict[str, Any]:
+    return {"title": {"text": title}, "automargin": True, "zeroline": False} | settings

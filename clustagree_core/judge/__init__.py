@@ -1,0 +1,1 @@
+"""Judging a comparison against what noise alone does to the reference."""

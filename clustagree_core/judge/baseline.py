@@ -1,0 +1,93 @@
+"""What noise alone does: the runs scored against the reference, overall and for each item."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from clustagree_core.agreement.counts import contingencies, item_counts, overall_counts
+from clustagree_core.agreement.measures import Weights, agreement
+from clustagree_core.arrays import Floats, Ints, Mask
+from clustagree_core.judge.thresholds import fewest_runs, threshold_rank
+
+BLOCK_VALUES = 2**18  # local values held at once, so that memory does not grow with the items
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Baseline:
+    """Scores for one set of items. Fields keyed by alpha have every alpha that the runs allow."""
+
+    weights: Weights
+    tables: Ints  # runs x reference clusters x run clusters
+    overall: Floats  # for each run
+    mean_local: Floats  # for each item
+    stability: Floats  # for each item: share of runs with more than half of its cluster
+    thresholds: dict[float, Floats]  # for each item
+    flagged_by_noise: dict[float, Ints]  # for each run: items below their threshold
+    at_or_below: Ints  # comparisons x items: runs no higher than the comparison's local value
+
+    def local_values(self, cluster: int, run_labels: Ints) -> Floats:
+        """One item's local agreement in every run, from its reference cluster and run labels."""
+        by_run_cluster = _local_table(self.tables, self.tables.sum(axis=1), cluster, self.weights)
+        return by_run_cluster[np.arange(len(run_labels)), run_labels]
+
+
+def overall_agreement(reference: Ints, runs: Ints, weights: Weights) -> Floats:
+    return agreement(overall_counts(contingencies(reference, runs)), weights)
+
+
+def score_runs(
+    reference: Ints,
+    runs: Ints,
+    weights: Weights,
+    alphas: Iterable[float],
+    observed: Sequence[Floats] = (),
+) -> Baseline:
+    """`observed` holds the local agreement of each comparison that is to get p-values."""
+    n_runs, n_items = runs.shape
+    tables = contingencies(reference, runs)
+    run_sizes = tables.sum(axis=1)
+    ranks = {a: threshold_rank(a, n_runs) for a in alphas if n_runs >= fewest_runs(a)}
+    deepest = max(ranks.values(), default=1)
+    scores = Baseline(
+        weights=weights,
+        tables=tables,
+        overall=agreement(overall_counts(tables), weights),
+        mean_local=np.empty(n_items),
+        stability=np.empty(n_items),
+        thresholds={alpha: np.empty(n_items) for alpha in ranks},
+        flagged_by_noise={alpha: np.zeros(n_runs, np.int64) for alpha in ranks},
+        at_or_below=np.empty((len(observed), n_items), np.int64),
+    )
+    run_offsets = np.arange(n_runs) * tables.shape[2]
+    block = max(1, BLOCK_VALUES // n_runs)
+    for cluster in np.unique(reference):
+        members = np.flatnonzero(reference == cluster)
+        # Within a reference cluster, an item's score depends only on which run cluster it is in.
+        local_table = _local_table(tables, run_sizes, cluster, weights).ravel()
+        stays_table = (tables[:, cluster] > len(members) / 2).ravel()
+        for start in range(0, len(members), block):
+            items = members[start : start + block]
+            cells = np.add(runs[:, items].T, run_offsets, order="C")
+            local = local_table.take(cells)  # items x runs
+            scores.mean_local[items] = local.mean(axis=1)
+            scores.stability[items] = _count_true(stays_table.take(cells), axis=1) / n_runs
+            for row, values in enumerate(observed):
+                scores.at_or_below[row, items] = _count_true(local <= values[items, None], axis=1)
+            lowest = np.sort(np.partition(local, deepest - 1, axis=1)[:, :deepest], axis=1)
+            for alpha, rank in ranks.items():
+                scores.thresholds[alpha][items] = lowest[:, rank - 1]
+                scores.flagged_by_noise[alpha] += _count_true(local < lowest[:, [rank - 1]], axis=0)
+    return scores
+
+
+def _local_table(tables: Ints, run_sizes: Ints, cluster: int, weights: Weights) -> Floats:
+    """Runs x run clusters: the local agreement of an item of `cluster` that lands there."""
+    shared = tables[:, cluster]
+    sizes = int(shared[0].sum()), run_sizes.astype(np.int64), int(run_sizes[0].sum())
+    return agreement(item_counts(shared, *sizes), weights)
+
+
+def _count_true(mask: Mask, axis: int) -> Ints:
+    counts: Ints = mask.view(np.uint8).sum(axis=axis, dtype=np.min_scalar_type(mask.shape[axis]))
+    return counts

@@ -1,0 +1,71 @@
+"""Checks that the paper's rule lacks: by itself it calls two clusterings of pure noise agreeing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clustagree_core.arrays import Floats, Ints, Mask
+from clustagree_core.judge.thresholds import p_value
+from clustagree_core.prepare.standardize import distinct_rows, standardize
+
+SHUFFLES = 39
+NEIGHBOURS = 10
+MAX_RATIO = 0.97
+MAX_ITEMS = 2000
+MAX_VALUES = 400_000
+FIT_SHUFFLES = 20_000
+FIT_QUANTILE = 0.05
+
+
+@dataclass(frozen=True)
+class Structure:
+    """Do the features vary together? That does not yet show that clusters are separate."""
+
+    present: bool
+    ratio: float  # distance between neighbours, over the same in shuffled data
+    p_value: float
+
+
+def check_structure(values: Floats, *, standardized: bool, seed: int) -> Structure:
+    """Compare how close neighbours are with copies whose features are shuffled across items."""
+    from clustagree_core.kernels.distances import nearest_neighbours
+
+    rng = np.random.default_rng([seed, 3])
+    wide = values.shape[1] > len(values)
+    sample = _subsample(values, rng)
+    if len(sample) < 3:
+        return Structure(present=False, ratio=1.0, p_value=1.0)
+    count = int(np.clip(len(sample) // 5, 1, NEIGHBOURS))
+
+    def spacing(points: Floats) -> float:
+        scaled = standardize(points) if standardized else points
+        return float(nearest_neighbours(scaled, count)[1].mean())
+
+    observed = spacing(sample)
+    shuffled = np.array([spacing(rng.permuted(sample, axis=0)) for _ in range(SHUFFLES)])
+    p = p_value(int((shuffled <= observed).sum()), SHUFFLES)
+    ratio = observed / max(float(shuffled.mean()), 1e-30)
+    # In many dimensions all distances are alike, so real structure barely moves the ratio.
+    return Structure(present=p <= 0.05 and (wide or ratio < MAX_RATIO), ratio=ratio, p_value=p)
+
+
+def _subsample(values: Floats, rng: np.random.Generator) -> Floats:
+    """Distinct rows only: copies of a row would pass for structure."""
+    rows = values[distinct_rows(values)]
+    rows = rows[np.sort(rng.permutation(len(rows))[:MAX_ITEMS])]
+    return rows[:, np.sort(rng.permutation(rows.shape[1])[: MAX_VALUES // len(rows)])]
+
+
+def fits_centre(values: Floats, labels: Ints, centres: Floats, seed: int) -> Mask:
+    """Is each item closer to its centre than 95% of scrambled profiles are to their nearest?
+
+    Stability is not enough: with few clusters, a gene of pure noise often stays where it fell.
+    """
+    rng = np.random.default_rng([seed, 4])
+    count = min(FIT_SHUFFLES, max(200, 5 * MAX_VALUES // values.shape[1]))
+    scrambled = rng.permuted(values[rng.integers(len(values), size=count)], axis=1)
+    offsets = (centres**2).sum(axis=1) - 2 * scrambled @ centres.T
+    by_chance = offsets.min(axis=1) + (scrambled**2).sum(axis=1)
+    squares = ((values - centres[labels]) ** 2).sum(axis=1)
+    fits: Mask = squares < np.quantile(by_chance, FIT_QUANTILE)
+    return fits

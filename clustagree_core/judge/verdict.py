@@ -1,0 +1,82 @@
+"""Verdicts, flags and status at one alpha."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from clustagree_core.arrays import Floats, Mask, Texts
+from clustagree_core.judge.comparison import Comparison
+from clustagree_core.judge.thresholds import is_close_call, threshold
+
+AGREE, DISAGREE, INCONCLUSIVE, NO_STRUCTURE = "agree", "disagree", "inconclusive", "no structure"
+MOVED, REGROUPED = "moved", "regrouped"
+STATUSES = CORE, BORDERLINE, UNSTABLE, EXCLUDED = "core", "borderline", "unstable", "excluded"
+
+MAX_CHANCE_PASS = 0.05
+MOVED_SHARE = 0.25
+CORE_STABILITY, UNSTABLE_STABILITY = 0.75, 0.5
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Verdict:
+    comparison: Comparison
+    word: str
+    threshold: float
+    chance_pass: float  # share of shuffled labellings that would pass too
+    close_call: bool
+    local_thresholds: Floats  # for each of the comparison's items
+    flags: Texts  # likewise: "", MOVED or REGROUPED
+    noise_flags_mean: float  # items flagged when a perturbed run takes the comparison's place
+    noise_flags_high: float  # the 95th percentile of the same
+
+    @property
+    def n_flagged(self) -> int:
+        return int((self.flags != "").sum())
+
+    @property
+    def n_moved(self) -> int:
+        return int((self.flags == MOVED).sum())
+
+
+def reach_verdict(comparison: Comparison, alpha: float, *, structure: bool) -> Verdict:
+    baseline, agreement = comparison.baseline, comparison.agreement
+    limit = threshold(baseline.overall, alpha)
+    chance_pass = float((comparison.shuffled >= limit).mean())
+    fewest_clusters = min(np.count_nonzero(agreement.table.sum(axis=axis)) for axis in (0, 1))
+    if not structure:
+        word = NO_STRUCTURE
+    elif fewest_clusters == 1:
+        word = INCONCLUSIVE
+    elif agreement.overall < limit:
+        word = DISAGREE
+    else:
+        word = INCONCLUSIVE if chance_pass > MAX_CHANCE_PASS else AGREE
+
+    kept_with, parted_from = agreement.local_counts[:, :2].T
+    fails = agreement.local < baseline.thresholds[alpha]
+    flags = np.where(fails, REGROUPED, "").astype(object)
+    flags[fails & (kept_with < MOVED_SHARE * (kept_with + parted_from))] = MOVED
+    return Verdict(
+        comparison=comparison,
+        word=word,
+        threshold=limit,
+        chance_pass=chance_pass,
+        close_call=is_close_call(comparison.p_value, alpha, len(baseline.overall)),
+        local_thresholds=baseline.thresholds[alpha],
+        flags=flags,
+        noise_flags_mean=float(baseline.flagged_by_noise[alpha].mean()),
+        noise_flags_high=float(np.quantile(baseline.flagged_by_noise[alpha], 0.95)),
+    )
+
+
+def item_status(
+    stability: Floats, fits: Mask, verdicts: Iterable[Verdict], *, structure: bool
+) -> Texts:
+    """Not being flagged is not enough for `core`: even random labels leave most items unflagged."""
+    core = (stability >= CORE_STABILITY) & fits
+    for verdict in verdicts:
+        core[verdict.comparison.items[verdict.flags == MOVED]] = False
+    status = np.where(core, CORE, BORDERLINE).astype(object)
+    status[(stability < UNSTABLE_STABILITY) | (not structure)] = UNSTABLE
+    return status

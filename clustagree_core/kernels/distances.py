@@ -1,0 +1,116 @@
+"""Euclidean distances between items: all of them, or each item's nearest."""
+
+from typing import Any
+
+import numpy as np
+
+from clustagree_core.arrays import Floats, Ints
+from clustagree_core.kernels.compile import as_float32, inlined, kernel
+from clustagree_core.kernels.lanes import (
+    LANES,
+    add,
+    differing,
+    load,
+    load_splat,
+    lowest_bit,
+    minimum,
+    multiply_add,
+    splat,
+    square_root,
+    store,
+    subtract,
+)
+from clustagree_core.kernels.points import (
+    GROUP,
+    aligned_zeros,
+    empty_points,
+    fill_points,
+    probe_tile,
+    set_probe,
+    squared_distance,
+)
+
+
+def distance_matrix(values: Floats) -> Floats:
+    """Items x items, in float32. Exactly symmetric, and exactly 0 between equal items."""
+    matrix: Floats = _distance_matrix(as_float32(values))
+    return matrix
+
+
+def nearest_neighbours(values: Floats, count: int) -> tuple[Ints, Floats]:
+    """Each item's `count` nearest other items and their distances, nearest first."""
+    if not 0 < count < len(values):
+        raise ValueError(f"{len(values)} items cannot each have {count} neighbours")
+    neighbours, distances = _nearest_neighbours(as_float32(values), count)
+    return neighbours, distances
+
+
+@kernel
+def _distance_matrix(values: Floats) -> Floats:
+    points = empty_points(*values.shape)
+    fill_points(points, values)
+    n, d, width, n_tiles, rows, tiles, _ = points
+    matrix = np.empty(n * n + LANES, np.float32)  # a row's last vector spills into the next row
+    for item in range(n):
+        for tile in range(n_tiles):
+            squares = splat(0)
+            for f in range(d):
+                own = load_splat(rows, item * width + f)
+                step = subtract(load(tiles, (tile * d + f) * LANES), own)
+                squares = multiply_add(step, step, squares)
+            store(matrix, item * n + tile * LANES, square_root(squares))
+    return matrix[: n * n].reshape(n, n)
+
+
+@kernel
+def _nearest_neighbours(values: Floats, count: int) -> tuple[Ints, Floats]:
+    points = empty_points(*values.shape)
+    fill_points(points, values)
+    n, d, width, n_tiles, rows, tiles, norms = points
+    norms[n:] = np.inf
+    # Rows past n are scratch for the last group's spare probes.
+    found = np.zeros((n + GROUP, count), np.int32)
+    reach = np.full((n + GROUP) * count, np.inf, np.float32)
+    slopes, offsets, lanes = (
+        aligned_zeros(GROUP * width),
+        aligned_zeros(GROUP),
+        aligned_zeros(LANES),
+    )
+    for first in range(0, n, GROUP):
+        for slot in range(GROUP):
+            set_probe(slopes, offsets, slot, rows, min(first + slot, n - 1), width)
+        for tile in range(n_tiles):
+            a, b, c, e = probe_tile(tiles, tile, d, width, slopes, offsets, 0)
+            norm = load(norms, tile * LANES)
+            _offer(found, reach, lanes, first, tile, add(a, norm))
+            _offer(found, reach, lanes, first + 1, tile, add(b, norm))
+            _offer(found, reach, lanes, first + 2, tile, add(c, norm))
+            _offer(found, reach, lanes, first + 3, tile, add(e, norm))
+
+    distances = np.empty((n, count))  # measured again: the search's form is rough near zero
+    for item in range(n):
+        for rank in range(count):
+            squares = squared_distance(rows, item, rows, found[item, rank], width)
+            distances[item, rank] = np.sqrt(squares)
+    return found[:n], distances
+
+
+@inlined
+def _offer(found: Ints, reach: Floats, lanes: Floats, item: int, tile: int, squares: Any) -> None:
+    """Insert into `item`'s sorted list those of the tile that beat its last entry."""
+    count = found.shape[1]
+    worst = load_splat(reach, (item + 1) * count - 1)
+    closer = differing(minimum(squares, worst), worst)
+    if closer:
+        store(lanes, 0, squares)
+    while closer:
+        lane = lowest_bit(closer)
+        closer &= closer - 1
+        other, rank = tile * LANES + lane, count - 1
+        if other == item or lanes[lane] >= reach[item * count + rank]:
+            continue
+        while rank and lanes[lane] < reach[item * count + rank - 1]:
+            reach[item * count + rank] = reach[item * count + rank - 1]
+            found[item, rank] = found[item, rank - 1]
+            rank -= 1
+        reach[item * count + rank], found[item, rank] = lanes[lane], other

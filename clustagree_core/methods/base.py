@@ -1,0 +1,124 @@
+"""How a clustering method describes itself to the pages, the command and validation."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from clustagree_core.arrays import Floats, Ints
+from clustagree_core.errors import InputError
+
+MAX_CLUSTERS = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class Parameter:
+    name: str
+    title: str
+    help: str
+    kind: type = int
+    default: Any = None  # None: set from the data
+    minimum: float = 1
+    maximum: float = math.inf
+    choices: tuple[str, ...] = ()
+
+    def parse(self, text: str) -> Any:
+        if self.choices:
+            if text.lower() not in self.choices:
+                raise InputError(f"{self.name} must be {' or '.join(self.choices)}, not {text!r}.")
+            return text.lower()
+        try:
+            value = self.kind(text)
+        except ValueError:
+            value = math.nan
+        if not (self.minimum <= value <= self.maximum and math.isfinite(value)):
+            number = "a whole number" if self.kind is int else "a number"
+            top = f" to {self.maximum:,}" if math.isfinite(self.maximum) else " up"
+            raise InputError(
+                f"{self.name} must be {number} from {self.minimum}{top}, not {text!r}."
+            )
+        return value
+
+
+OWN_K = Parameter(
+    name="k",
+    title="Own number of clusters",
+    help="Leave empty to use the same K as the reference.",
+    minimum=2,
+    maximum=MAX_CLUSTERS,
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method:
+    name: str
+    title: str
+    summary: str
+    # (values, k, seed, **parameters) -> one label from 0 up for each item
+    cluster: Callable[..., Ints]
+    # (items, features, k) -> rough seconds on one core, for estimates and for sizing tasks
+    seconds: Callable[[int, int, int], float]
+    parameters: tuple[Parameter, ...] = ()
+    max_items: int | None = None
+    too_large_advice: str = "Filter the data, or choose another method."
+    chooses_k: bool = False
+    releases_gil: bool = False  # else it must run in a process, or it would freeze every visitor
+    # (copies, k, seeds, starts) -> labels, where many perturbed copies are faster in one call
+    cluster_copies: Callable[[Floats, int, Ints, int], Ints] | None = None
+
+    @property
+    def all_parameters(self) -> tuple[Parameter, ...]:
+        return self.parameters if self.chooses_k else (*self.parameters, OWN_K)
+
+
+@dataclass(frozen=True)
+class MethodChoice:
+    """A method with the settings that the user gave it."""
+
+    method: Method
+    changed: tuple[tuple[str, Any], ...] = ()
+
+    def __repr__(self) -> str:
+        """The form that `parse_method` reads, which also serves as a cache key."""
+        settings = ",".join(f"{name}={value}" for name, value in self.changed)
+        return f"{self.method.name}:{settings}" if settings else self.method.name
+
+    @property
+    def title(self) -> str:
+        settings = ", ".join(f"{name} {value}" for name, value in self.changed)
+        return f"{self.method.title} ({settings})" if settings else self.method.title
+
+    @property
+    def options(self) -> dict[str, Any]:
+        changed = dict(self.changed)
+        return {p.name: changed.get(p.name, p.default) for p in self.method.parameters}
+
+    def with_setting(self, name: str, value: object) -> "MethodChoice":
+        """Settings at their default are not recorded, so that equal choices are written alike."""
+        parameters = {parameter.name: parameter for parameter in self.method.all_parameters}
+        if name not in parameters:
+            raise InputError(
+                f"{self.method.name} has no setting {name!r}. "
+                f"Its settings are {', '.join(parameters)}."
+            )
+        parsed = None if value is None else parameters[name].parse(str(value))
+        changed = dict(self.changed) | {name: parsed}
+        kept = [(n, v) for n, v in changed.items() if v not in (None, parameters[n].default)]
+        return MethodChoice(self.method, tuple(sorted(kept)))
+
+    def n_clusters(self, k: int) -> int:
+        return int(dict(self.changed).get(OWN_K.name, k))
+
+    def seconds(self, shape: tuple[int, ...], k: int) -> float:
+        return self.method.seconds(shape[0], shape[1], self.n_clusters(k))
+
+    def check_size(self, n_items: int, items: str) -> None:
+        limit = self.method.max_items
+        if limit is not None and n_items > limit:
+            raise InputError(
+                f"{self.method.title} takes at most {limit:,} {items}, and there are {n_items:,}. "
+                + self.method.too_large_advice
+            )
+
+    def cluster(self, values: Floats, k: int, seed: int) -> Ints:
+        return self.method.cluster(values, self.n_clusters(k), seed, **self.options)

@@ -1,0 +1,31 @@
+"""Partitioning around medoids (Kaufman and Rousseeuw), with the results of R's `cluster::pam`."""
+
+import numpy as np
+
+from clustagree_core.arrays import Floats, Ints
+from clustagree_core.methods.base import Method
+
+
+def find_medoids(values: Floats, k: int) -> tuple[Ints, Ints]:
+    """The medoids' positions, and each item's label."""
+    import kmedoids
+
+    from clustagree_core.kernels.distances import distance_matrix
+
+    # FastPAM1 makes the same swaps as the original PAM; FasterPAM would not.
+    result = kmedoids.fastpam1(distance_matrix(values), int(k), max_iter=1000, init="build")
+    return np.asarray(result.medoids, np.intp), np.asarray(result.labels, np.intp)
+
+
+def cluster(values: Floats, k: int, seed: int) -> Ints:
+    return find_medoids(values, k)[1]
+
+
+PAM = Method(
+    name="pam",
+    title="PAM",
+    summary="Like k-means, but each cluster gathers about one real profile, so outliers pull less.",
+    cluster=cluster,
+    seconds=lambda n, d, k: n * n * (3e-9 * k + 1e-10 * d),
+    max_items=10_000,
+)

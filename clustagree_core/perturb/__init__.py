@@ -1,0 +1,1 @@
+"""Re-clustering noisy copies of the data."""

@@ -1,0 +1,57 @@
+"""What one run is. A run's result depends only on its plan and its number."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from clustagree_core.arrays import Floats, Ints
+from clustagree_core.methods.base import MethodChoice
+from clustagree_core.prepare.design import Design
+
+BLOCK_VALUES = 2**18  # perturbed values made at once: they stay in the processor's cache
+_CLUSTERING_STREAM, _PERTURBING_STREAM = 1, 2
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class RunPlan:
+    values: Floats  # items x features
+    features: Design
+    choice: MethodChoice
+    k: int
+    starts: int
+    seed: int
+    perturb: Callable[["RunPlan", range], Floats]  # -> runs x items x features
+    sigma: float | Floats  # one for all items, or one each
+
+    @cached_property
+    def seconds_per_run(self) -> float:
+        return seconds_per_run(self.choice, self.values.shape, self.k, self.starts)
+
+    def random_words(self, runs: range, count: int, stream: int = _PERTURBING_STREAM) -> Ints:
+        """`count` random 64-bit words for each run, which owns that stretch of one long stream."""
+        bits = np.random.PCG64([self.seed, stream]).advance(runs.start * count)
+        return bits.random_raw((len(runs), count))
+
+    def run(self, runs: range) -> Ints:
+        """The labels of these runs: runs x items."""
+        labels = np.empty((len(runs), len(self.values)), np.uint8)
+        block = max(1, BLOCK_VALUES // self.values.size)
+        for start in range(0, len(runs), block):
+            labels[start : start + block] = self._run_block(runs[start : start + block])
+        return labels
+
+    def _run_block(self, runs: range) -> Ints:
+        copies = self.perturb(self, runs)
+        seeds = self.random_words(runs, 1, _CLUSTERING_STREAM).ravel().astype(np.uint32)
+        if cluster_copies := self.choice.method.cluster_copies:
+            return cluster_copies(copies, self.choice.n_clusters(self.k), seeds, self.starts)
+        pairs = zip(copies, seeds.tolist(), strict=True)
+        return np.stack([self.choice.cluster(copy, self.k, seed) for copy, seed in pairs])
+
+
+def seconds_per_run(choice: MethodChoice, shape: tuple[int, ...], k: int, starts: int) -> float:
+    """A rough figure for one core."""
+    repeats = starts / 5 if choice.method.cluster_copies else 1
+    return choice.seconds(shape, k) * repeats

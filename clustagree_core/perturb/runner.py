@@ -1,0 +1,66 @@
+"""Carrying out a plan's runs, and keeping them."""
+
+import threading
+from collections.abc import Iterator
+
+import numpy as np
+
+from clustagree_core.arrays import Ints
+from clustagree_core.parallel import Workers
+from clustagree_core.perturb.plan import RunPlan
+from clustagree_core.progress import Progress
+
+TASK_SECONDS = 0.1  # long enough to hide a task's overhead, short enough to stop at once
+
+
+class RunStore:
+    """The labels of a plan's first so many runs. Other threads may read it while it grows.
+
+    Labels are kept, not scores: another alpha, method or subset of items then needs no new run.
+    """
+
+    def __init__(self, plan: RunPlan, labels: Ints | None = None) -> None:
+        self.plan = plan
+        self._buffer = np.empty((0, len(plan.values)), np.uint8) if labels is None else labels
+        self._count = len(self._buffer)
+        self._growing = threading.Lock()
+
+    def __len__(self) -> int:
+        return self._count
+
+    @property
+    def labels(self) -> Ints:
+        """Runs x items."""
+        count = self._count  # before the buffer, which may be replaced by a longer one
+        return self._buffer[:count]
+
+    @property
+    def nbytes(self) -> int:
+        return self._buffer.nbytes
+
+    def extend(self, total: int, workers: Workers, progress: Progress) -> None:
+        """Run until there are `total` runs. A stop or an error keeps those that finished."""
+        with self._growing:
+            if total > len(self._buffer):
+                longer = np.empty((total, self._buffer.shape[1]), np.uint8)
+                longer[: self._count] = self.labels
+                self._buffer = longer
+            progress.begin("Clustering noisy copies", total, min(total, self._count))
+            for labels in run_in_blocks(self.plan, range(self._count, total), workers, progress):
+                self._buffer[self._count : self._count + len(labels)] = labels
+                self._count += len(labels)
+                progress.advance(len(labels))
+
+
+def run_in_blocks(
+    plan: RunPlan, runs: range, workers: Workers, progress: Progress
+) -> Iterator[Ints]:
+    even_share = -(-len(runs) // (4 * workers.cores))
+    size = max(1, min(int(TASK_SECONDS / plan.seconds_per_run), even_share))
+    return workers.map(
+        plan.run,
+        (runs[start : start + size] for start in range(0, len(runs), size)),
+        releases_gil=plan.choice.method.releases_gil,
+        seconds=plan.seconds_per_run * len(runs),
+        progress=progress,
+    )

@@ -1,0 +1,44 @@
+"""The matrix while it is being prepared, with an account of every row that leaves it."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+
+from clustagree_core.arrays import Floats, Ints, Mask, Texts
+from clustagree_core.errors import InputError
+from clustagree_core.io.table import Table
+from clustagree_core.prepare.design import Design
+
+
+@dataclass
+class Draft:
+    items: str  # what the rows are: "genes" or "samples"
+    values: Floats
+    design: Design  # of the columns
+    kept: Ints  # each row's position among the input's
+    notes: Texts  # for each row of the input
+    steps: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, table: Table, design: Design) -> Self:
+        count = len(table.ids)
+        return cls("genes", table.values, design, np.arange(count), np.full(count, "", object))
+
+    def set_aside(self, rows: Mask, reason: str, remedy: str = "Check the table.") -> None:
+        """`reason` completes "set aside:"; `remedy` is said when no row would be left."""
+        if not rows.any():
+            return
+        left = int((~rows).sum())
+        if left < 2:
+            raise InputError(
+                f"Only {left} of {len(rows):,} {self.items} would be left after setting aside "
+                f"those with {reason}. {remedy}"
+            )
+        self.notes[self.kept[rows]] = reason
+        self.values, self.kept = self.values[~rows], self.kept[~rows]
+        self.steps.append(f"Set aside {rows.sum():,} with {reason}: {left:,} {self.items} left.")
+
+    def take_columns(self, columns: list[int]) -> None:
+        if columns != list(range(self.values.shape[1])):
+            self.values, self.design = self.values[:, columns], self.design.take(columns)

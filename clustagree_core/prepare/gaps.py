@@ -1,0 +1,49 @@
+"""Filling missing values."""
+
+import numpy as np
+
+from clustagree_core.arrays import Floats
+from clustagree_core.prepare.design import Design
+
+NEIGHBOURS = 10
+
+
+def fill_gaps(values: Floats, design: Design) -> Floats:
+    """Fill the NaNs of genes x columns: along time where a course allows, else from like genes."""
+    filled = values.copy()
+    if design.ordered:
+        for course in design.courses():
+            _interpolate(filled[:, course], design.times[course])
+    if np.isnan(filled).any():
+        _fill_from_neighbours(filled)
+    return filled
+
+
+def _interpolate(values: Floats, times: Floats) -> None:
+    """Straight lines between the nearest measured times; level beyond the first and the last."""
+    gaps, n_times = np.isnan(values), len(times)
+    rows, columns = np.nonzero(gaps & ~gaps.all(axis=1, keepdims=True))
+    positions = np.arange(n_times)
+    before = np.maximum.accumulate(np.where(gaps, -1, positions), axis=1)[rows, columns]
+    after = np.minimum.accumulate(np.where(gaps, n_times, positions)[:, ::-1], axis=1)
+    after = after[:, ::-1][rows, columns]
+    before, after = np.where(before < 0, after, before), np.where(after == n_times, before, after)
+    span = np.where(after > before, times[after] - times[before], 1)
+    share = (times[columns] - times[before]) / span
+    start = values[rows, before]
+    values[rows, columns] = start + share * (values[rows, after] - start)
+
+
+def _fill_from_neighbours(values: Floats) -> None:
+    """The gene's own mean, plus what the genes of most similar shape do in that column."""
+    from clustagree_core.kernels.distances import nearest_neighbours
+
+    measured = ~np.isnan(values)
+    means = np.nansum(values, axis=1) / np.maximum(measured.sum(axis=1), 1)
+    shapes = np.where(measured, values - means[:, np.newaxis], 0)
+    rows, columns = np.nonzero(~measured)
+    values[rows, columns] = means[rows]
+    if len(values) > 1:
+        neighbours = nearest_neighbours(shapes, min(NEIGHBOURS, len(values) - 1))[0]
+        donors = neighbours[rows], columns[:, np.newaxis]
+        values[rows, columns] += shapes[donors].sum(1) / np.maximum(measured[donors].sum(1), 1)

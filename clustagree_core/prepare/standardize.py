@@ -1,0 +1,31 @@
+"""Putting every item on one scale, so that shapes are clustered and not levels."""
+
+import numpy as np
+
+from clustagree_core.arrays import Floats, Ints, Mask
+
+MIN_FEATURES = 3  # two standardised values can only say "up" or "down"
+
+
+def is_constant(values: Floats) -> Mask:
+    """With a tolerance, because a row of 0.1s has a deviation of 1e-17."""
+    constant: Mask = np.ptp(values, axis=1) <= 1e-10 * np.abs(values).max(axis=1)
+    return constant
+
+
+def deviations(values: Floats) -> Floats:
+    """Each row's n-1 deviation, or 1 for a row that has none."""
+    return np.where(is_constant(values), 1, values.std(axis=1, ddof=1))
+
+
+def standardize(values: Floats) -> Floats:
+    """Each row to mean 0 and deviation 1."""
+    centred: Floats = values - values.mean(axis=1, keepdims=True)
+    return centred / deviations(values)[:, np.newaxis]
+
+
+def distinct_rows(values: Floats) -> Ints:
+    """The position of the first of each set of rows that are equal but for rounding."""
+    rounded = np.ascontiguousarray((values / (np.abs(values).max() or 1)).round(9) + 0.0)
+    as_bytes = rounded.view(np.dtype((np.void, rounded.strides[0]))).ravel()
+    return np.sort(np.unique(as_bytes, return_index=True)[1])

@@ -1,0 +1,56 @@
+"""How long work reports to whoever waits for it, and learns that it should stop."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Progress:
+    """Written by the thread that works, and read by any other."""
+
+    on_change: Callable[["Progress"], None] | None = None
+    stage: str = "Starting"
+    done: int = 0
+    total: int = 0
+    stop_requested: bool = False
+    _began: tuple[float, int] = field(default=(0.0, 0), repr=False)
+
+    def begin(self, stage: str, total: int = 0, done: int = 0) -> None:
+        self.stage, self.total, self.done, self._began = (
+            stage,
+            total,
+            done,
+            (time.monotonic(), done),
+        )
+        self.advance(0)
+
+    def advance(self, count: int = 1) -> None:
+        self.done += count
+        if self.on_change:
+            self.on_change(self)
+
+    @property
+    def fraction(self) -> float:
+        return min(1.0, self.done / self.total) if self.total else 0.0
+
+    def __str__(self) -> str:
+        if not self.total:
+            return self.stage
+        text = f"{self.stage}: {self.done:,} of {self.total:,}"
+        since, done_then = self._began
+        elapsed, done = time.monotonic() - since, self.done
+        if done_then < done < self.total and elapsed > 2:
+            left = elapsed * (self.total - done) / (done - done_then)
+            text += f", {describe_duration(left)} left"
+        return text
+
+
+def describe_duration(seconds: float) -> str:
+    if seconds < 4:
+        return "a few seconds"
+    if seconds < 90:
+        return f"about {round(seconds / 5) * 5} seconds"
+    if seconds < 90 * 60:
+        return f"about {round(seconds / 60)} minutes"
+    return f"about {round(seconds / 3600):,} hours"

@@ -1,0 +1,141 @@
+"""Results in a biologist's words. Plain text, the same on pages, in the terminal and in reports."""
+
+import numpy as np
+
+from clustagree_core.io.wording import counted
+from clustagree_core.judge.verdict import (
+    AGREE,
+    BORDERLINE,
+    CORE,
+    DISAGREE,
+    MAX_CHANCE_PASS,
+    MOVED,
+    NO_STRUCTURE,
+    REGROUPED,
+    UNSTABLE,
+)
+from clustagree_core.result import Analysis
+
+
+def verdict_sentence(analysis: Analysis, name: str) -> str:
+    verdict, items = analysis.verdicts[name], analysis.prepared.items
+    title, reference = analysis.compared[name].title, analysis.reference.title
+    n_compared, n_apart = len(verdict.comparison.items), len(verdict.comparison.misclassified)
+    match = f"{n_compared - n_apart:,} of {n_compared:,} {items} match"
+    if n_apart:
+        match += f" and {n_apart:,} {'is' if n_apart == 1 else 'are'} placed differently"
+    if verdict.word == AGREE:
+        within = f", no more than noise alone moves {reference}" if n_apart else ""
+        return f"{title} agrees with {reference}: {match}{within}."
+    if verdict.word == DISAGREE and verdict.threshold == 1:
+        return (
+            f"{match} between {title} and {reference}. Noise leaves {reference} unchanged, "
+            "so any difference counts as disagreement."
+        )
+    if verdict.word == DISAGREE:
+        return f"{title} differs from {reference} by more than noise explains: {match}."
+    if verdict.word == NO_STRUCTURE:
+        why = "the data looks like noise, so there are no clusters to agree about"
+    elif min(np.count_nonzero(verdict.comparison.agreement.table.sum(axis=a)) for a in (0, 1)) == 1:
+        why = f"one of them puts all these {items} in a single cluster"
+    else:
+        why = (
+            f"random labels would pass too ({verdict.chance_pass:.0%} of them, where "
+            f"{MAX_CHANCE_PASS:.0%} is allowed)"
+        )
+    return f"{title} cannot be judged against {reference}: {match}, but {why}."
+
+
+def verdict_figures(analysis: Analysis, name: str) -> str:
+    verdict = analysis.verdicts[name]
+    comparison = verdict.comparison
+    text = (
+        f"Agreement {comparison.agreement.overall:.3f} against a threshold of "
+        f"{verdict.threshold:.3f} (p = {comparison.p_value:.2g}); adjusted Rand index "
+        f"{comparison.agreement.indices.adjusted_rand:.2f}."
+    )
+    if verdict.close_call:
+        text += f" With {len(analysis.runs):,} runs this is a close call: add more to settle it."
+    return text
+
+
+def flag_sentence(analysis: Analysis, name: str) -> str:
+    verdict, item = analysis.verdicts[name], analysis.prepared.items.removesuffix("s")
+    text = f"{counted(verdict.n_moved, item)} moved."
+    own = analysis.reference.labels[verdict.comparison.items]
+    clusters, counts = np.unique(own[verdict.flags == REGROUPED], return_counts=True)
+    if len(clusters):
+        where = ", ".join(
+            f"{count:,} in cluster {analysis.reference.name_of(cluster)}"
+            for cluster, count in zip(clusters.tolist(), counts, strict=True)
+        )
+        text += f" Regrouped, as their cluster changed around them: {where}."
+    return (
+        f"{text} That is {verdict.n_flagged:,} flagged; noise alone flags "
+        f"{verdict.noise_flags_mean:,.0f} on average, and at most {verdict.noise_flags_high:,.0f} "
+        "in 95% of runs."
+    )
+
+
+def status_sentence(analysis: Analysis) -> str:
+    core, borderline, unstable = (
+        int((analysis.status == status).sum()) for status in (CORE, BORDERLINE, UNSTABLE)
+    )
+    return (
+        f"Of {len(analysis.status):,} {analysis.prepared.items}, {core:,} are core (safe to "
+        f"interpret), {borderline:,} borderline and {unstable:,} unstable."
+    )
+
+
+def structure_sentence(analysis: Analysis) -> str:
+    structure, items = analysis.structure, analysis.prepared.items
+    figures = (
+        f"neighbouring {items} are {structure.ratio:.2f} times as far apart as in shuffled data "
+        f"(p = {structure.p_value:.2g})"
+    )
+    if structure.present:
+        return f"The data has structure: {figures}."
+    return (
+        f"The data cannot be told from noise: {figures}. Any method will cut it into clusters, "
+        "but they mean nothing. Keep only the genes that change, or check how the file was read."
+    )
+
+
+def global_legend(analysis: Analysis) -> str:
+    return (
+        f"The bars show how well {analysis.reference.title} agrees with itself on "
+        f"{len(analysis.runs):,} noisy copies of the data (noise level {analysis.sigma:.2f}). "
+        f"The threshold cuts off their lowest {analysis.settings.alpha * 100:g}%, and a clustering "
+        "to its left disagrees. Identical clusterings score 1; unrelated ones about 0.5, not 0."
+    )
+
+
+def number_notes(analysis: Analysis) -> list[str]:
+    weights = ", ".join(f"{weight:.3f}" for weight in analysis.baseline.weights)
+    return [
+        "Agreement: the weighted share of pairs that both clusterings keep together or both keep "
+        f"apart. The weights are {weights}.",
+        "p: the share of noisy copies that agree with the reference no better than this does.",
+        "Adjusted Rand, Rand, Jaccard and kappa: the usual indices, for comparison with other "
+        "work. The adjusted Rand index is 0 for unrelated clusterings.",
+        "Placed differently: outside the best one-to-one matching of the two sets of clusters.",
+        structure_sentence(analysis),
+    ]
+
+
+def status_meanings(items: str) -> dict[str, str]:
+    return {
+        CORE: "stays with its cluster in at least 75% of runs, fits its profile, and no "
+        "comparison moves it",
+        BORDERLINE: "neither core nor unstable",
+        UNSTABLE: "stays with its cluster in under half of the runs",
+        MOVED: f"a comparison puts it with other {items}, further than noise does",
+        REGROUPED: "it keeps its companions, but a comparison splits or changes their cluster",
+    }
+
+
+def local_legend(analysis: Analysis) -> str:
+    return (
+        f"Each point is one of the {analysis.prepared.items}. The higher it lies, the more "
+        "constantly it keeps the same companions when noise is added."
+    )

@@ -1,0 +1,27 @@
+"""The one registry of a dashboard process, and its housekeeping."""
+
+import threading
+import time
+
+from clustagree_core.parallel import Workers
+from clustagree_core.server.registry import Registry
+
+REGISTRY = Registry(Workers(shared_process=True))
+
+
+def _keep_house() -> None:
+    _warm_up()
+    while True:
+        time.sleep(60)
+        REGISTRY.release_idle()
+
+
+def _warm_up() -> None:
+    """Import libraries and load or compile the kernels while the first visitor chooses data."""
+    from clustagree_core.api import assess
+    from clustagree_core.simulate import simulate
+
+    assess(simulate()[::10], k=2, runs=20, workers=1)
+
+
+threading.Thread(target=_keep_house, name="clustagree housekeeping", daemon=True).start()

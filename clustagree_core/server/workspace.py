@@ -1,0 +1,122 @@
+"""One visitor's data, settings, results and jobs."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from clustagree_core.analysis import Study
+from clustagree_core.cache import Cache, size_of
+from clustagree_core.errors import InputError
+from clustagree_core.inputs import Inputs
+from clustagree_core.judge.thresholds import fewest_runs
+from clustagree_core.parallel import Workers
+from clustagree_core.progress import Progress
+from clustagree_core.server.jobs import Job, JobQueue
+from clustagree_core.settings import Settings
+
+RUNS = "runs"  # the kind of job that makes the main result
+FIRST_K = 6
+
+
+@dataclass(eq=False)
+class Workspace:
+    queue: JobQueue
+    workers: Workers
+    reserve: Callable[["Workspace", int], None]  # makes room for so many more bytes, or raises
+    cache: Cache = field(default_factory=Cache)
+    study: Study | None = None
+    previous: Study | None = None  # what was open before the present data
+    jobs: dict[str, Job] = field(default_factory=dict)  # the latest of each kind
+    last_seen: float = field(default_factory=time.monotonic)
+    _lock: threading.RLock = field(default_factory=threading.RLock)  # two tabs may act at once
+
+    @property
+    def nbytes(self) -> int:
+        inputs = [study.inputs for study in (self.study, self.previous) if study]
+        return size_of(inputs) + self.cache.nbytes
+
+    def open(self, inputs: Inputs, settings: Settings | None = None) -> Study:
+        """Start on new data. It is accepted even if it needs other settings to be prepared."""
+        self.reserve(self, 3 * inputs.table.values.nbytes)
+        k = max(2, min(FIRST_K, len(inputs.table.ids) // 3))
+        study = Study(inputs, settings or Settings(k=k), self.cache, self.workers)
+        with self._lock:
+            if self.study and problem_with(self.study) is None:
+                self.previous = self.study
+            self._switch_to(study)
+        return study
+
+    def go_back(self) -> None:
+        with self._lock:
+            if self.previous:
+                study, self.previous = self.previous, self.study
+                self._switch_to(study)
+
+    def change(self, **options: Any) -> None:
+        self._try(lambda study: study.changed(**options))
+
+    def change_inputs(self, **parts: Any) -> None:
+        self._try(lambda study: replace(study, inputs=replace(study.inputs, **parts)))
+
+    def start_runs(self) -> None:
+        study = self.study
+        if study is None:
+            return
+        study.check()
+        self.reserve(self, (study.settings.runs - len(study.runs)) * len(study.prepared.values))
+
+        def work(progress: Progress) -> None:
+            study.run(progress)
+            if len(study.runs) >= fewest_runs(study.settings.alpha):
+                progress.begin("Scoring")
+                study.analysis()
+
+        self.start(RUNS, study.runs_key, work)
+
+    def start(self, kind: str, key: str, work: Callable[[Progress], object]) -> None:
+        """Queue `work`, unless it is under way already. It supersedes other work of its kind."""
+        with self._lock:
+            earlier = self.jobs.get(kind)
+            if earlier and earlier.active and earlier.key == key:
+                return
+            self.stop(kind)
+            job = Job(key, work)
+            self.queue.submit(job)
+            self.jobs[kind] = job
+
+    def job(self, kind: str, key: str) -> Job | None:
+        job = self.jobs.get(kind)
+        return job if job and job.key == key else None
+
+    def stop(self, kind: str) -> None:
+        if job := self.jobs.get(kind):
+            self.queue.stop(job)
+
+    def stop_all(self) -> None:
+        for kind in list(self.jobs):
+            self.stop(kind)
+
+    def _try(self, edit: Callable[[Study], Study]) -> None:
+        """An edit that would break a working study is refused, so that its results survive."""
+        with self._lock:
+            if self.study is None:
+                return
+            study = edit(self.study)
+            if (problem := problem_with(study)) and problem_with(self.study) is None:
+                raise InputError(problem)
+            self._switch_to(study)
+
+    def _switch_to(self, study: Study) -> None:
+        self.study = study
+        if problem_with(study) or not self.job(RUNS, study.runs_key):
+            self.stop(RUNS)  # nobody could see its result; the runs so far stay in the cache
+
+
+def problem_with(study: Study) -> str | None:
+    try:
+        study.check()
+    except InputError as error:
+        return str(error)
+    return None

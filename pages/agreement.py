@@ -1,0 +1,41 @@
+import streamlit as st
+
+from clustagree_core import sentences
+from clustagree_core.figures.histograms import global_histogram
+from clustagree_core.judge.verdict import AGREE, DISAGREE
+from clustagree_core.tables import comparison_table
+from pages.shared.navigation import enter_page, next_step
+from pages.shared.steps import require_analysis
+from pages.shared.text import literal
+from pages.shared.widgets import alpha_control, chart
+
+enter_page()
+st.title("Agreement")
+study, analysis = require_analysis()
+items = analysis.prepared.items
+
+if not analysis.structure.present:
+    st.error(sentences.structure_sentence(analysis))
+for name, verdict in analysis.verdicts.items():
+    say = {AGREE: st.success, DISAGREE: st.warning}.get(verdict.word, st.info)
+    say(
+        f"**{verdict.word.capitalize()}.** {literal(sentences.verdict_sentence(analysis, name))}  "
+        f"\n:small[{sentences.verdict_figures(analysis, name)}]"
+    )
+for name, reason in analysis.failed.items():
+    st.error(literal(f"{name} could not be compared. {reason}"))
+
+with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
+    alpha_control(study)
+    next_step("genes", f"See which {items} to distrust")
+
+for position, names in enumerate(analysis.on_equal_items() or [[]]):
+    covered = len(analysis.verdicts[names[0]].comparison.items) if names else 0
+    if 0 < covered < len(analysis.status):
+        st.markdown(f"**On the {covered:,} {items} that {literal(names[0])} labels**")
+    chart(global_histogram(analysis, names), f"global {position}")
+st.caption(sentences.global_legend(analysis))
+
+with st.expander("All the numbers"):
+    st.dataframe(comparison_table(analysis), hide_index=True)
+    st.markdown("\n".join(f"- {line}" for line in sentences.number_notes(analysis)))

@@ -1,0 +1,35 @@
+import streamlit as st
+
+from clustagree_core.examples import EXAMPLES
+from pages.shared.navigation import enter_page, link
+from pages.shared.steps import example_button
+
+enter_page()
+
+st.title("Do your clusterings really disagree?")
+st.markdown(
+    "Two methods rarely cut expression data into the same clusters. ClustAgree tells you whether "
+    "they differ by **more than measurement noise would cause anyway**, and which genes to "
+    "distrust."
+)
+with st.container(horizontal=True, vertical_alignment="center"):
+    example_button(EXAMPLES[0], "Show me an example")
+    link("data", "Load my data")
+
+STEPS = {
+    "1. Cluster": "One method is the reference. Other methods, or classes that you already have, "
+    "are compared with it.",
+    "2. Add noise": "Thousands of copies of your data get as much noise as it already has, and the "
+    "reference clusters each one again.",
+    "3. Judge": "A method agrees if it is no further from the reference than those copies are. "
+    "The same test is made for every gene.",
+}
+for column, (title, text) in zip(st.columns(3, border=True), STEPS.items(), strict=True):
+    column.subheader(title, anchor=False)
+    column.write(text)
+
+st.caption(
+    "Your data stays on the computer that runs ClustAgree. The method is from Liu, Lee, Casella "
+    "and Peter (2008), *Assessing agreement of clustering methods with gene expression microarray "
+    "data*."
+)

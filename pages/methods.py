@@ -1,0 +1,83 @@
+from functools import partial
+
+import streamlit as st
+
+from clustagree_core.agreement.measures import WEIGHT_SCHEMES
+from clustagree_core.figures.profiles import cluster_profiles
+from clustagree_core.methods.base import MAX_CLUSTERS
+from pages.shared import choosing, session
+from pages.shared.navigation import enter_page, next_step
+from pages.shared.steps import clustered, require_study
+from pages.shared.text import literal
+from pages.shared.widgets import chart, setting
+
+enter_page()
+st.title("Methods")
+study, workspace = require_study(), session.workspace()
+methods = study.compared_methods
+
+
+def replace_method(position: int, method: str) -> None:
+    workspace.change(compare=(*methods[:position], method, *methods[position + 1 :]))
+
+
+reference, compared, classes = st.columns(3, gap="medium")
+with reference:
+    choosing.reference_control(study)
+    setting(
+        st.number_input,
+        "Number of clusters (K)",
+        study,
+        "k",
+        min_value=2,
+        max_value=MAX_CLUSTERS,
+        help="Every method is asked for this many clusters.",
+    )
+with compared:
+    choosing.compared_control(study)
+with classes:
+    choosing.labels_control(study)
+
+with st.expander("Expert settings"):
+    if study.reference_choice.method.parameters:
+        st.markdown(f"**Reference: {study.reference_choice.method.title}**")
+        change_reference = lambda method: workspace.change(reference=method)  # noqa: E731
+        choosing.method_settings(
+            study.settings.reference, "reference", change_reference, own_k=False
+        )
+    for position, method in enumerate(methods):
+        st.markdown(f"**Compared: {choosing.title_of(method)}**")
+        apply = partial(replace_method, position)
+        choosing.method_settings(method, f"compared {position}", apply, own_k=True)
+    setting(
+        st.selectbox,
+        "Weights of pairs",
+        study,
+        "weights",
+        options=list(dict.fromkeys([*WEIGHT_SCHEMES, study.settings.weights])),
+        accept_new_options=True,
+        width=300,
+        help="The paper's weights make rare kinds of pair count more. You can also type four "
+        "numbers, for pairs together in both, the reference only, the other only, and neither.",
+    )
+next_step("run", "Go on to the run")
+
+st.subheader("Cluster profiles", anchor=False)
+if clustered(study):
+    others, failed = study.compared
+    for name, reason in failed.items():
+        st.warning(literal(f"{choosing.title_of(name)} cannot be compared. {reason}"))
+    options = [study.reference, *others.values()]
+    shown = st.pills(
+        "Clustering",
+        range(len(options)),
+        default=0,
+        required=True,
+        format_func=lambda position: literal(options[position].title),
+        label_visibility="collapsed",
+    )
+    chart(cluster_profiles(study.prepared, options[shown or 0]), "profiles")
+    st.caption(
+        f"Each panel is a cluster, with its number of {study.prepared.items}. The line is their "
+        "mean, and the band holds 80% of them."
+    )

@@ -1,0 +1,81 @@
+import streamlit as st
+
+from clustagree_core.judge.thresholds import fewest_runs
+from clustagree_core.progress import describe_duration
+from clustagree_core.settings import MAX_RUNS
+from pages.shared.navigation import enter_page, next_step
+from pages.shared.steps import PATIENCE_SECONDS, follow_runs, require_study, run_button, runs_so_far
+from pages.shared.widgets import setting
+
+enter_page()
+st.title("Run")
+study = require_study()
+settings = study.settings
+st.write(
+    f"Each run adds fresh noise to the data and clusters it again with "
+    f"{study.reference_choice.title}. Together they show how far noise alone moves the clusters."
+)
+
+noise, runs, seed, starts = st.columns(4)
+with noise:
+    quick = study.seconds_to_cluster(settings.reference) <= PATIENCE_SECONDS
+    setting(
+        st.number_input,
+        "Noise level",
+        study,
+        "sigma",
+        min_value=0.0,
+        step=0.05,
+        format="%.3f",
+        clearable=True,
+        placeholder=f"{study.estimated_sigma:.3f} (estimated)" if quick else "estimated",
+        help="The deviation of the added noise. Leave it empty to use the estimate from your data. "
+        "More noise makes agreement easier to reach.",
+    )
+with runs:
+    setting(
+        st.number_input,
+        "Runs",
+        study,
+        "runs",
+        min_value=1,
+        max_value=MAX_RUNS,
+        step=1000,
+        help="1,000 give a first look; the paper used 10,000. Raise it later to add more.",
+    )
+with seed:
+    setting(
+        st.number_input,
+        "Seed",
+        study,
+        "seed",
+        min_value=0,
+        help="One seed always gives one result.",
+    )
+with starts:
+    if study.reference_choice.method.cluster_copies:
+        setting(
+            st.number_input,
+            "K-means starts in each run",
+            study,
+            "starts",
+            min_value=1,
+            help="With one start, as in the paper, the luck of the start counts as noise too.",
+        )
+
+if follow_runs(study):
+    st.caption("You can change page or refresh. The run goes on, and Stop keeps what is finished.")
+    st.stop()
+
+done = len(study.runs)
+if done == settings.runs:
+    st.success(f"All {done:,} runs are finished.")
+elif done:
+    st.info(f"{done:,} of {settings.runs:,} runs are finished and kept.")
+with st.container(horizontal=True, vertical_alignment="center"):
+    if done < settings.runs:
+        run_button(f"Add {settings.runs - done:,} runs" if done else "Start")
+        st.caption(f"This takes {describe_duration(study.seconds_left)}.", width="content")
+    if done >= fewest_runs(settings.alpha):
+        next_step("agreement", "See the verdict")
+runs_so_far(study)

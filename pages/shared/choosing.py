@@ -1,0 +1,114 @@
+"""The controls for choosing methods and outside labels, driven by the table of methods."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from clustagree_core.analysis import Study
+from clustagree_core.io.labels import read_labels
+from clustagree_core.io.source import Source
+from clustagree_core.io.table import Labelling
+from clustagree_core.methods import METHODS, parse_method
+from clustagree_core.methods.base import Parameter
+from pages.shared import session
+from pages.shared.widgets import bound, upload
+
+
+def title_of(method: str) -> str:
+    return parse_method(method).title
+
+
+def reference_control(study: Study) -> None:
+    bound(
+        st.selectbox,
+        "Reference method",
+        key="reference",
+        value=study.reference_choice.method.name,
+        apply=lambda name: session.workspace().change(reference=name),
+        options=list(METHODS),
+        format_func=title_of,
+        help="The method whose clusters you would report. Noise is added to see how far it moves.",
+    )
+    st.caption(study.reference_choice.method.summary)
+
+
+def compared_control(study: Study) -> None:
+    chosen = list(dict.fromkeys(study.compared_methods))
+    bound(
+        st.multiselect,
+        "Methods to compare with it",
+        key="compare",
+        value=chosen,
+        apply=lambda names: session.workspace().change(compare=names),
+        options=list(dict.fromkeys([*METHODS, *chosen])),
+        format_func=title_of,
+        wrap=True,
+        help="Agreement between unlike methods is stronger evidence than between near relatives.",
+    )
+
+
+def labels_control(study: Study) -> None:
+    inputs, workspace = study.inputs, session.workspace()
+
+    def use(labels: list[str | Labelling]) -> None:
+        # Methods shown as compared stay so, even if they were there only by default.
+        workspace.change_inputs(labels=tuple(labels))
+        workspace.change(compare=study.compared_methods)
+
+    def add_file(source: Source) -> None:
+        labelling = read_labels(source)
+        use([*(kept for kept in inputs.labels if _name(kept) != _name(labelling)), labelling])
+
+    available = {_name(labels): labels for labels in (*inputs.annotations, *inputs.labels)}
+    bound(
+        st.multiselect,
+        "Classes that you already have",
+        key="labels",
+        value=[_name(labels) for labels in inputs.labels],
+        apply=lambda names: use([available[name] for name in names]),
+        options=list(available),
+        placeholder="Choose a column of the table" if available else "None in the table",
+        wrap=True,
+        help="A published clustering, or known groups. It need not cover everything.",
+    )
+    with st.popover("Add classes from a file", icon=":material/upload:"):
+        upload("Label file: names in the first column, classes in the next", "label file", add_file)
+
+
+def method_settings(method: str, key: str, apply: Callable[[str], object], *, own_k: bool) -> None:
+    """A widget for each of a method's parameters. `apply` gets the method with the edit."""
+    choice = parse_method(method)
+    parameters = choice.method.all_parameters if own_k else choice.method.parameters
+
+    def edit(parameter: Parameter, value: Any) -> None:
+        apply(repr(choice.with_setting(parameter.name, value)))
+
+    with st.container(horizontal=True):
+        for parameter in parameters:
+            widget, options = _widget_for(parameter)
+            bound(
+                widget,
+                parameter.title,
+                key=f"{key} {choice.method.name} {parameter.name}",
+                value=dict(choice.changed).get(parameter.name, parameter.default),
+                apply=partial(edit, parameter),
+                help=parameter.help,
+                width=210,
+                **options,
+            )
+
+
+def _widget_for(parameter: Parameter) -> tuple[Callable[..., Any], dict[str, Any]]:
+    if parameter.choices:
+        return st.selectbox, {"options": parameter.choices}
+    return st.number_input, {
+        "min_value": parameter.kind(parameter.minimum),
+        "clearable": parameter.default is None,
+        "placeholder": "automatic",
+    }
+
+
+def _name(labels: str | Labelling) -> str:
+    return labels if isinstance(labels, str) else f"{labels.name} (file)"

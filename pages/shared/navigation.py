@@ -1,0 +1,67 @@
+"""The list of pages, and the frame around each."""
+
+from contextvars import ContextVar
+from pathlib import Path
+
+import streamlit as st
+
+from clustagree_core.errors import InputError
+from pages.shared import session, text
+
+_FOLDER = Path(__file__).resolve().parents[1]
+_SECTIONS = {
+    "": {"home": ("Home", "home")},
+    "Set up": {
+        "data": ("Data", "table"),
+        "methods": ("Methods", "category"),
+        "run": ("Run", "play_circle"),
+    },
+    "Results": {
+        "agreement": ("Agreement", "balance"),
+        "genes": ("Genes", "genetics"),
+    },
+}
+_navigating = ContextVar("navigating", default=False)
+
+
+def page(name: str) -> st.Page:
+    title, icon = next(pages[name] for pages in _SECTIONS.values() if name in pages)
+    return st.Page(
+        _FOLDER / f"{name}.py", title=title, icon=f":material/{icon}:", default=name == "home"
+    )
+
+
+def navigate() -> None:
+    st.set_page_config(
+        page_title="ClustAgree", page_icon=_FOLDER / "shared/icon.svg", layout="wide"
+    )
+    chosen = st.navigation({title: list(map(page, pages)) for title, pages in _SECTIONS.items()})
+    st.html(_FOLDER / "shared/style.css")
+    mark = _navigating.set(True)
+    try:
+        session.attach()
+        chosen.run()
+    except InputError as error:
+        st.error(text.literal(error))
+    finally:
+        _navigating.reset(mark)
+
+
+def enter_page() -> None:
+    """Every page calls this first: Streamlit runs a deep link's page without app.py."""
+    if not _navigating.get():
+        navigate()
+        st.stop()
+
+
+def next_step(name: str, label: str) -> None:
+    if st.button(label, type="primary", icon=":material/arrow_forward:", icon_position="right"):
+        go_to(name)
+
+
+def link(name: str, label: str) -> None:
+    st.page_link(page(name), label=label, query_params=session.address())
+
+
+def go_to(name: str) -> None:
+    st.switch_page(page(name), query_params=session.address())

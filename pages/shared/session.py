@@ -1,0 +1,54 @@
+"""The visitor's workspace. A refresh wipes the session, so its token is kept in the address."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from clustagree_core.errors import InputError
+from clustagree_core.server.process import REGISTRY
+from clustagree_core.server.workspace import Workspace
+from pages.shared.text import literal
+
+_TOKEN, _ERROR, _HAD_DATA = "workspace", "error", "had data"
+_GONE = (
+    "The analysis that was open here is no longer on the server, which was restarted or released "
+    "it after a time without use. Load your data again."
+)
+
+
+def attach() -> None:
+    """Find or create the workspace, and say what went wrong since the last page view."""
+    token = st.session_state.get(_TOKEN) or st.query_params.get(_TOKEN, "")
+    if REGISTRY.find(token) is None:
+        if st.session_state.get(_HAD_DATA, bool(token)):
+            st.session_state[_ERROR] = _GONE
+        token = REGISTRY.create()
+    st.session_state[_TOKEN] = token
+    st.session_state[_HAD_DATA] = workspace().study is not None
+    if st.query_params.get(_TOKEN) != token:
+        st.query_params[_TOKEN] = token
+    # Always one element, so that the page below keeps its place and its open expanders.
+    slot = st.empty()
+    if error := st.session_state.pop(_ERROR, None):
+        slot.error(literal(error))
+
+
+def address() -> dict[str, str]:
+    return {_TOKEN: st.session_state[_TOKEN]}
+
+
+def workspace() -> Workspace:
+    found = REGISTRY.find(st.session_state[_TOKEN])
+    if found is None:
+        raise InputError(_GONE)
+    return found
+
+
+def attempt(action: Callable[[], object]) -> bool:
+    """For widget callbacks: a refusal is shown at the top of the page that follows."""
+    try:
+        action()
+    except InputError as error:
+        st.session_state[_ERROR] = str(error)
+        return False
+    return True

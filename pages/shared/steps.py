@@ -1,0 +1,94 @@
+"""What a page needs before it can show anything, and the way there when it is missing."""
+
+import streamlit as st
+
+from clustagree_core.analysis import Study
+from clustagree_core.examples import EXAMPLES, Example
+from clustagree_core.figures.histograms import agreement_histogram
+from clustagree_core.hashing import fingerprint
+from clustagree_core.judge.thresholds import fewest_runs
+from clustagree_core.progress import describe_duration
+from clustagree_core.result import Analysis
+from clustagree_core.server.workspace import RUNS, problem_with
+from pages.shared import session, waiting
+from pages.shared.navigation import go_to, link
+from pages.shared.text import literal
+from pages.shared.widgets import chart
+
+PATIENCE_SECONDS = 3  # longer work goes through the queue
+
+
+def require_study() -> Study:
+    study = session.workspace().study
+    if study is None:
+        st.info("There is no data yet. Load a table, or look at an example first.")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            example_button(EXAMPLES[0], "Show me an example")
+            link("data", "Load my data")
+        st.stop()
+    if problem := problem_with(study):
+        st.error(literal(problem))
+        link("data", "Change how the data is prepared")
+        st.stop()
+    return study
+
+
+def require_analysis() -> tuple[Study, Analysis]:
+    study = require_study()
+    if follow_runs(study):
+        st.stop()
+    slow = study.seconds_to_cluster(*study.compared_methods) > PATIENCE_SECONDS
+    if slow or len(study.runs) < fewest_runs(study.settings.alpha):
+        st.info(
+            "These data and settings have not been run yet. "
+            f"That takes {describe_duration(study.seconds_left)}."
+        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            run_button("Run now")
+            link("run", "Run settings")
+        st.stop()
+    with st.spinner("Scoring"):
+        return study, study.analysis()
+
+
+def clustered(study: Study) -> bool:
+    """Whether every method has been applied. Quick ones are at once, slow ones when asked."""
+    workspace, methods = session.workspace(), (study.settings.reference, *study.compared_methods)
+    key = fingerprint(study.runs_key, methods)
+    if waiting.follow(workspace.job("clustering", key)):
+        return False
+    seconds = study.seconds_to_cluster(*methods)
+    if seconds <= PATIENCE_SECONDS:
+        with st.spinner("Clustering"):
+            return bool(study.compared)
+
+    def start() -> None:
+        session.attempt(lambda: workspace.start("clustering", key, lambda _: study.compared))
+
+    st.button(f"Cluster now ({describe_duration(seconds)})", on_click=start)
+    return False
+
+
+def run_button(label: str) -> None:
+    def start() -> None:
+        session.attempt(lambda: session.workspace().start_runs())
+
+    st.button(label, type="primary", icon=":material/play_arrow:", on_click=start)
+
+
+def follow_runs(study: Study) -> bool:
+    return waiting.follow(session.workspace().job(RUNS, study.runs_key), lambda: runs_so_far(study))
+
+
+def runs_so_far(study: Study) -> None:
+    if len(study.runs):
+        figure = agreement_histogram(study.overall_so_far(), measure="Agreement with the reference")
+        chart(figure, "runs so far")
+
+
+def example_button(example: Example, label: str, *, primary: bool = True) -> None:
+    if st.button(label, key=example.file, type="primary" if primary else "secondary"):
+        workspace = session.workspace()
+        workspace.open(example.inputs(), example.settings)
+        workspace.start_runs()
+        go_to("agreement")

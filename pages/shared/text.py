@@ -1,0 +1,13 @@
+"""Keeping users' text as text."""
+
+import re
+
+
+def literal(text: object) -> str:
+    """For anything that Streamlit renders as Markdown, which would even fetch images.
+
+    Only a code span is inert: one on a single line, fenced by more backticks than it holds.
+    """
+    line = " ".join(str(text).split())
+    fence = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
+    return f"{fence} {line} {fence}" if line else ""

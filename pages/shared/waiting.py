@@ -1,0 +1,40 @@
+"""Showing a background job until it ends."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from clustagree_core.io.wording import counted
+from clustagree_core.server.jobs import Job
+from pages.shared import session
+from pages.shared.text import literal
+
+POLL_SECONDS = 0.5
+
+
+def follow(job: Job | None, so_far: Callable[[], None] | None = None) -> bool:
+    """Whether `job` is under way. The whole page is drawn again when it ends."""
+    if job is None:
+        return False
+    if job.ended.wait(0.3):  # quick work needs no progress bar
+        if job.error:
+            st.error(literal(job.error))
+        return False
+    _progress(job, so_far)
+    return True
+
+
+@st.fragment(run_every=POLL_SECONDS)
+def _progress(job: Job, so_far: Callable[[], None] | None) -> None:
+    if not job.active:
+        st.rerun()
+    queue, stopping = session.workspace().queue, job.progress.stop_requested
+    if ahead := queue.jobs_ahead(job):
+        text = f"Waiting for the server: {counted(ahead, 'job')} ahead of yours."
+    else:
+        text = "Stopping after the runs in hand" if stopping else str(job.progress)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.progress(job.progress.fraction, text)
+        st.button("Stop", on_click=queue.stop, args=(job,), disabled=stopping)
+    if so_far:
+        so_far()

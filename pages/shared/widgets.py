@@ -1,0 +1,77 @@
+"""Widgets whose value lives in the workspace, so that it survives a refresh and is never stale."""
+
+from collections.abc import Callable
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from clustagree_core.analysis import Study
+from clustagree_core.figures.style import TOOLBAR
+from clustagree_core.io.source import Source
+from clustagree_core.judge.thresholds import ALPHAS
+from pages.shared import session
+
+
+def bound(
+    widget: Callable[..., Any],
+    label: str,
+    *,
+    key: str,
+    value: object,
+    apply: Callable[[Any], object],
+    **options: Any,
+) -> None:
+    """Show `value`, and call `apply` with an edit. If that is refused, `value` comes back."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    if options.pop("clearable", False):
+        options["value"] = None
+
+    def changed() -> None:
+        session.attempt(lambda: apply(st.session_state[key]))
+
+    widget(label, key=key, on_change=changed, **options)
+
+
+def setting(
+    widget: Callable[..., Any], label: str, study: Study, name: str, **options: Any
+) -> None:
+    def apply(value: object) -> None:
+        session.workspace().change(**{name: value})
+
+    bound(widget, label, key=name, value=study.settings.options()[name], apply=apply, **options)
+
+
+def alpha_control(study: Study) -> None:
+    setting(
+        st.segmented_control,
+        "Alpha",
+        study,
+        "alpha",
+        options=sorted({*ALPHAS, study.settings.alpha}),
+        required=True,
+        help="The share of noisy copies that fall below the threshold. A larger alpha flags more.",
+    )
+
+
+def upload(label: str, name: str, use: Callable[[Source], object], **options: Any) -> None:
+    """Hand a file to `use` once. The uploader then empties, and the server drops its copy."""
+    count = f"{name} uploads"
+    key = f"{name} {st.session_state.setdefault(count, 0)}"
+
+    def uploaded() -> None:
+        if file := st.session_state[key]:
+            st.session_state[count] += 1
+            session.attempt(lambda: use(Source(file.name, file.getvalue())))
+
+    st.file_uploader(label, key=key, on_change=uploaded, **options)
+
+
+def chart(figure: go.Figure, key: str, **options: Any) -> Any:
+    return st.plotly_chart(figure, config=TOOLBAR, key=key, **options)
+
+
+def download(label: str, build: Callable[[], bytes], file_name: str, **options: Any) -> None:
+    icon = ":material/download:"
+    st.download_button(label, build, file_name, on_click="ignore", icon=icon, **options)
