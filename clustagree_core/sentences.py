@@ -61,7 +61,7 @@ def verdict_figures(analysis: Analysis, name: str) -> str:
 
 def flag_sentence(analysis: Analysis, name: str) -> str:
     verdict, item = analysis.verdicts[name], analysis.prepared.items.removesuffix("s")
-    text = f"{counted(verdict.n_moved, item)} moved."
+    text = f"{counted(verdict.n_moved, item)} moved"
     own = analysis.reference.labels[verdict.comparison.items]
     clusters, counts = np.unique(own[verdict.flags == REGROUPED], return_counts=True)
     if len(clusters):
@@ -69,11 +69,10 @@ def flag_sentence(analysis: Analysis, name: str) -> str:
             f"{count:,} in cluster {analysis.reference.name_of(cluster)}"
             for cluster, count in zip(clusters.tolist(), counts, strict=True)
         )
-        text += f" Regrouped, as their cluster changed around them: {where}."
+        text += f"; {verdict.n_flagged:,} flagged with those regrouped ({where})"
     return (
-        f"{text} That is {verdict.n_flagged:,} flagged; noise alone flags "
-        f"{verdict.noise_flags_mean:,.0f} on average, and at most {verdict.noise_flags_high:,.0f} "
-        "in 95% of runs."
+        f"{text}. Noise alone flags {verdict.noise_flags_mean:,.0f} on average, and up to "
+        f"{verdict.noise_flags_high:,.0f} in 95% of runs."
     )
 
 

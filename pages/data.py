@@ -61,6 +61,6 @@ picture, preview, excluded = st.tabs(
 )
 with picture:
     chart(data_heatmap(prepared), "data heat map")
-    st.caption("Red is high and blue is low. Bands suggest that there are clusters to find.")
+    st.caption("The values that will be clustered. Red is high and blue is low.")
 preview.dataframe(table_head(table), hide_index=True)
 excluded.dataframe(left_out, hide_index=True)

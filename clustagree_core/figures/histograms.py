@@ -95,7 +95,6 @@ def mean_local_agreement(analysis: Analysis) -> go.Figure:
             go.Scatter(
                 x=at,
                 y=means[items],
-                customdata=items.tolist(),
                 text=style.all_plain(analysis.prepared.ids[items]),
                 mode="markers",
                 name=status,

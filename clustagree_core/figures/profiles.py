@@ -28,7 +28,7 @@ def cluster_profiles(prepared: Prepared, clustering: Clustering) -> go.Figure:
         shade, axes = style.colour(cluster), {"xaxis": f"x{panel}", "yaxis": f"y{panel}"}
         traces.append(_band(features, members, shade, **axes))
         traces.append(_line(features, members.mean(axis=0), shade, **axes))
-        titles.append(f"<b>{plain(clustering.name_of(cluster))}</b> · {len(members):,}")
+        titles.append(f"<b>{plain(clustering.name_of(cluster))}</b> (n = {len(members):,})")
     return _panels(traces, titles, features.settings, value_title(prepared))
 
 

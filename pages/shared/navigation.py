@@ -33,7 +33,10 @@ def page(name: str) -> st.Page:
 
 def navigate() -> None:
     st.set_page_config(
-        page_title="ClustAgree", page_icon=_FOLDER / "shared/icon.svg", layout="wide"
+        page_title="ClustAgree",
+        page_icon=_FOLDER / "shared/icon.svg",
+        layout="wide",
+        initial_sidebar_state=220,
     )
     chosen = st.navigation({title: list(map(page, pages)) for title, pages in _SECTIONS.items()})
     st.html(_FOLDER / "shared/style.css")

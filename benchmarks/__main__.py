@@ -1,0 +1,10 @@
+import argparse
+from importlib import import_module
+
+SECTIONS = ("kmeans_peers",)
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="python -m benchmarks")
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+    for section in parser.parse_args().sections or SECTIONS:
+        import_module(f"benchmarks.{section}").main()

@@ -1,0 +1,73 @@
+import re
+
+import pandas as pd
+import psutil
+
+from clustagree_core import assess
+from clustagree_core.examples import FOLDER
+
+SIMULATION = FOLDER / "simulation.csv"
+
+
+def test_from_upload_to_download_with_a_refresh_in_mid_run(visitor):
+    visitor.open("data")
+    visitor.upload("Expression table", SIMULATION)
+    visitor.sees("443 of 443 genes are ready")
+    visitor.click("Choose methods")
+    visitor.fill("Number of clusters (K)", 9)
+    visitor.choose("Classes that you already have", "true_pattern")
+    visitor.click("Go on to the run")
+    visitor.fill("K-means starts in each run", 200)
+    visitor.fill("Runs", 500_000)
+    visitor.click("Start")
+    visitor.sees(re.compile(r"copies: [\d,]{3,} of 500,000"))
+
+    visitor.page.reload()
+    visitor.sees(re.compile(r"copies: [\d,]{3,} of 500,000"))
+    visitor.click("Stop")
+    visitor.sees("of 500,000 runs are finished and kept")
+    visitor.fill("Runs", 100)
+    visitor.click("See the verdict")
+    visitor.sees("true_pattern agrees with k-means")
+
+    visitor.click("See which genes")
+    visitor.fill("Search", "gene123")
+    visitor.sees("Local agreement of gene123")
+    downloaded = pd.read_csv(visitor.download("All genes"))
+    options = {"compare": "pam", "labels": "true_pattern", "starts": 200, "runs": 100}
+    expected = assess(SIMULATION, k=9, **options).items
+    for column in ("id", "cluster", "status", "stability", "threshold", "pam.p_value"):
+        pd.testing.assert_series_equal(downloaded[column], expected[column], check_dtype=False)
+
+
+def test_bad_input_is_explained_and_the_open_analysis_survives(visitor, tmp_path):
+    for name, text in {
+        "empty.csv": "",
+        "typo.csv": "id,a,b,c\n" + "g,1,2,3\n" * 9 + "g9,1,oops,3\n",
+        "strangers.csv": "id,class\nx,1\ny,2\n",
+    }.items():
+        (tmp_path / name).write_text(text)
+    visitor.open()
+    visitor.click("Show me an example")
+    visitor.sees("PAM agrees with k-means")
+
+    visitor.go("Data")
+    visitor.unfold("Load other data")
+    visitor.upload("Expression table", tmp_path / "empty.csv")
+    visitor.sees("empty.csv is empty")
+    visitor.upload("Expression table", tmp_path / "typo.csv")
+    visitor.sees("'oops'")
+    visitor.go("Methods")
+    visitor.click("Add classes from a file")
+    visitor.upload("Label file", tmp_path / "strangers.csv")
+    visitor.sees("None of the names")
+    visitor.page.keyboard.press("Escape")
+
+    visitor.go("Agreement")
+    visitor.sees("PAM agrees with k-means")
+
+
+def test_the_server_listens_on_loopback_only(address):
+    port = int(address.rpartition(":")[2])
+    sockets = [s for child in psutil.Process().children() for s in child.net_connections()]
+    assert {s.laddr.ip for s in sockets if s.laddr.port == port} == {"127.0.0.1"}

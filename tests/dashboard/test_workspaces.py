@@ -1,0 +1,89 @@
+import threading
+
+import pytest
+
+from clustagree_core import InputError
+from clustagree_core.inputs import load_inputs
+from clustagree_core.parallel import Workers
+from clustagree_core.progress import Progress
+from clustagree_core.server import registry
+from clustagree_core.server.jobs import Job, JobQueue
+from clustagree_core.server.registry import Registry
+from clustagree_core.server.workspace import RUNS
+from clustagree_core.settings import Settings
+from clustagree_core.simulate import simulate
+
+PATIENCE = 120
+
+
+def opened(workspaces, genes=443, **options):
+    token = workspaces.create()
+    workspace = workspaces.find(token)
+    workspace.open(load_inputs(simulate()[:genes]), Settings(k=3, **options))
+    return token, workspace
+
+
+def test_the_queue_is_ordered_and_bounded_and_outlives_a_failure():
+    queue, gate, order = JobQueue(max_waiting=2), threading.Event(), []
+    jobs = [
+        Job("first", lambda _: gate.wait(PATIENCE) / 0),
+        Job("second", lambda _: order.append("second")),
+        Job("third", lambda _: order.append("third")),
+    ]
+    for job in jobs:
+        queue.submit(job)
+    with pytest.raises(InputError, match="busy"):
+        queue.submit(Job("fourth", print))
+    assert [queue.jobs_ahead(job) for job in jobs] == [0, 1, 2]
+    queue.stop(jobs[1])
+    assert not jobs[1].active
+    assert queue.jobs_ahead(jobs[2]) == 1
+    gate.set()
+    assert jobs[2].ended.wait(PATIENCE)
+    assert order == ["third"]
+    assert "ZeroDivisionError" in jobs[0].error
+
+
+def test_a_double_click_starts_one_job_and_a_changed_setting_stops_it():
+    _, workspace = opened(Registry(Workers(1)), runs=500_000, starts=500)
+    workspace.start_runs()
+    job = workspace.jobs[RUNS]
+    workspace.start_runs()
+    assert workspace.jobs[RUNS] is job
+    workspace.change(alpha=0.1)
+    assert not job.progress.stop_requested
+    workspace.change(k=4)
+    assert job.ended.wait(PATIENCE)
+    assert len(workspace.study.runs) == 0
+
+
+def test_an_impossible_k_is_refused_and_changes_nothing():
+    _, workspace = opened(Registry(Workers(1)), genes=10)
+    study = workspace.study
+    with pytest.raises(InputError, match="at most 10"):
+        workspace.change(k=11)
+    assert workspace.study is study
+
+
+def test_an_unused_workspace_makes_room_but_one_in_use_does_not():
+    workspaces = Registry(Workers(1), budget_bytes=10_000_000)
+    token, holding = opened(workspaces, runs=15_000)
+    _, wanting = opened(workspaces, runs=15_000)
+    holding.study.run(Progress())
+    with pytest.raises(InputError, match="more than is free"):
+        wanting.start_runs()
+    holding.last_seen -= registry.IN_USE_SECONDS + 1
+    wanting.start_runs()
+    assert wanting.jobs[RUNS].ended.wait(PATIENCE)
+    assert workspaces.find(token) is None
+
+
+def test_an_idle_workspace_is_released_with_its_job():
+    workspaces = Registry(Workers(1))
+    token, workspace = opened(workspaces, runs=500_000, starts=500)
+    workspace.start_runs()
+    workspace.last_seen -= registry.IDLE_SECONDS + 1
+    workspaces.release_idle()
+    assert workspaces.find(token) is None
+    assert workspace.jobs[RUNS].ended.wait(PATIENCE)
+    assert len(workspace.study.runs) < 500_000
