@@ -185,7 +185,8 @@ def _refill(points: Points, state: Partition, empty: int) -> None:
     for item in range(points.n):
         own = int(state.labels[item])
         distance = squared_distance(points.rows, item, state.centres, own, points.width)
-        if state.sizes[own] > 1 and distance > reach:
+        # Always take some item: on overflow every distance is NaN, and nothing checks the index.
+        if state.sizes[own] > 1 and (distance > reach or farthest < 0):
             farthest, reach = item, distance
     state.sums[empty * points.width : (empty + 1) * points.width] = 0  # drop rounding residue
     _move(points.rows, points.width, state.labels, state.sums, state.sizes, farthest, empty)
