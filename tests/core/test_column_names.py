@@ -1,0 +1,154 @@
+"""Conditions, times and replicates, guessed from column names."""
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from clustagree_core.prepare.column_names import guess_design
+
+
+def header(path):
+    return list(pd.read_csv(path, index_col=0, nrows=0).columns)
+
+
+def replicate_sets(names):
+    return sorted([names[column] for column in group] for group in guess_design(names).groups())
+
+
+@pytest.mark.parametrize(
+    "sets",
+    [
+        "WT_1 WT_2 WT_3 | KO_1 KO_2 KO_3",
+        "WT_1 WT_3 | KO_1 KO_2 KO_3",
+        "WT WT.1 WT.2 | KO KO.1 KO.2",
+        "WT_A WT_B | KO_A KO_B",
+        "ctrl1 ctrl2 ctrl3 | heat4 heat5 heat6",
+        "ctrl_1.bam ctrl_2.bam | ko_1.sorted.bam ko_2.sorted.bam",
+        "liver_R1 liver_R2 | brain_R1 brain_R2",
+        "CD4_1 CD4_2 | CD8_1 CD8_2",
+        "2D_1 2D_2 | 3D_1 3D_2",
+        "T47D_1 T47D_2 | MCF7_1 MCF7_2",
+        "E10.5_1 E10.5_2 | E11.5_1 E11.5_2",
+        "IL2_rep1 IL2_rep2 | IL4_rep1 IL4_rep2",
+        "LPS+_rep1 LPS+_rep2 | LPS-_rep1 LPS-_rep2",
+        "p53+/+_1 p53+/+_2 | p53+/-_1 p53+/-_2 | p53-/-_1 p53-/-_2",
+        "0h_a 0h_b | 2h_a 2h_b",
+        "rep1.0h rep2.0h | rep1.2h rep2.2h",
+        "ctrl_1 ctrl_2 | 1h_1 1h_2 | 2h_1 2h_2",
+        "wt_0_1 wt_0_2 | wt_15_1 wt_15_2 | wt_30_1 wt_30_2",
+        "S1_wt_0h S2_wt_0h | S3_wt_2h S4_wt_2h",
+    ],
+)
+def test_replicates_are_found(sets):
+    expected = sorted(group.split() for group in sets.split("|"))
+    assert replicate_sets(sets.replace("|", "").split()) == expected
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "S01 S02 S03 S04",
+        "GSM101 GSM102 GSM103",
+        "A01 A02 A03 B01 B02 B03",
+        "T1 T2 T3 N1 N2 N3",
+        "cln1 cln2 cln3 clb1 clb2",
+        "swi4_0h swi5_0h swi4_1h swi5_1h",
+        "cln1_0h cln2_0h cln1_1h cln2_1h",
+        "A549_rep1 MCF7_rep1 K562_rep1",
+        "S1_rep1 S2_rep1 S3_rep1",
+        "0uM_0h 1uM_2h 10uM_2h 100uM_2h",
+        "WT_stage1 WT_stage2 KO_stage1 KO_stage2",
+        "WT_dose_1 WT_dose_2 KO_dose_1 KO_dose_2",
+        "WT_G1 WT_G2 KO_G1 KO_G2",
+        "wt_pH5 wt_pH6 ko_pH5 ko_pH6",
+        "wt_1 wt_2 wt_4 ko_1 ko_2 ko_4",
+        "NaCl_0.1 NaCl_0.2 KCl_0.1 KCl_0.2",
+        "day1_0h day1_12h day2_0h day2_12h",
+        "0h_drug_A 0h_drug_B 2h_drug_A 2h_drug_B",
+        "a_0h b_0h a_2h b_2h",
+        "hepatitis_A hepatitis_B influenza_A influenza_B",
+        "Ctrl_IL1a Ctrl_IL1b KO_IL1a KO_IL1b",
+        "strepA_0h strepB_0h strepA_2h strepB_2h",
+        "soy_V1 soy_V2 soy_R1 soy_R2 soy_R3",
+        "dox-_1 dox-_2 dox_1 dox_2",
+    ],
+)
+def test_columns_that_may_differ_stand_alone(names):
+    assert replicate_sets(names.split()) == sorted([name] for name in names.split())
+
+
+@pytest.mark.parametrize(
+    ("names", "times", "unit"),
+    [
+        ("0h 30min 1h 2hr", [0, 0.5, 1, 2], "h"),
+        ("0h 0p5h 1h30 2h15min", [0, 0.5, 1.5, 2.25], "h"),
+        ("wt_-1h wt_0h wt_1h", [-1, 0, 1], "h"),
+        ("wt-1h wt-2h wt-3h", [1, 2, 3], "h"),
+        ("1hpi 6hpi 2dpi", [1, 6, 48], "h"),
+        ("T47D_0h T47D_2h T47D_8h", [0, 2, 8], "h"),
+        ("D0 D3 Day_7", [0, 3, 7], "d"),
+        ("t0 t0,5 t2 t11,5", [0, 0.5, 2, 11.5], ""),
+        ("ZT0 ZT4 ZT8", [0, 4, 8], ""),
+        ("E10.5 E11.5 E14.5", [10.5, 11.5, 14.5], ""),
+        ("alpha0 alpha7 alpha14", [0, 7, 14], ""),
+        ("0 15 30 120", [0, 15, 30, 120], ""),
+    ],
+)
+def test_time_courses_are_read(names, times, unit):
+    design = guess_design(names.split())
+    assert (design.times.tolist(), design.time_unit, design.ordered) == (times, unit, True)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "S1 S2 S3 S4",
+        "SRR1039508 SRR1039509 SRR1039512",
+        "101 102 205 310",
+        "T1 T2 T3 T4 T5 T6 N1 N2",
+        "CD4 CD8 CD14 CD19",
+        "0M 0.5M 1M 2M",
+        "0mM 5mM 10mM",
+        "25C 30C 37C",
+        "2D_1 2D_2 3D_1 3D_2",
+    ],
+)
+def test_other_numbers_are_not_times(names):
+    assert {sample.time for sample in guess_design(names.split()).samples} == {None}
+
+
+def test_fission_names_give_its_published_sample_sheet(shared_data):
+    sheet = pd.read_csv(shared_data / "leong2014_fission_samples.csv")
+    samples = guess_design(header(shared_data / "leong2014_fission_counts.csv")).samples
+    guessed = [[s.name, s.condition, s.time, f"r{s.replicate}"] for s in samples]
+    assert guessed == sheet.to_numpy().tolist()
+
+
+def test_eisens_experiments_are_separate_courses_without_replicates(shared_data):
+    design = guess_design(header(shared_data / "eisen1998_yeast_2467.csv"))
+    lengths = {design.names[part.start]: part.stop - part.start for part in design.courses()}
+    assert [lengths[first] for first in ("alpha_0", "Elu_0", "cdc15_10", "heat_0")] == [
+        18,
+        14,
+        15,
+        6,
+    ]
+    assert len(design.groups()) == 79
+
+
+@pytest.mark.parametrize("file", ["golub1999_train.csv", "nutt2003_desouto_1377.csv"])
+def test_patients_have_no_order_and_no_replicates(shared_data, file):
+    design = guess_design(header(shared_data / file))
+    assert not design.ordered
+    assert len(design.groups()) == len(design.names)
+
+
+WORDS = st.sampled_from(["wt", "rep", "r", "t", "h", "min", "a", "S", "0", "1", "2", *"_.,- "])
+
+
+@given(st.lists(st.lists(WORDS, max_size=5).map("".join), min_size=1, max_size=8, unique=True))
+def test_any_names_give_each_column_one_place(names):
+    design = guess_design(names)
+    assert design.names == names
+    assert sorted(column for group in design.groups() for column in group) == [*range(len(names))]
