@@ -69,6 +69,8 @@ class Study:
     def check(self) -> None:
         """Raise for bad input now, not after long work."""
         clusterings.check_clusterable(self.prepared, self.reference_choice, self.settings.k)
+        for method in self.compared_methods:
+            clusterings.check_k(self.prepared, parse_method(method), self.settings.k)
         _ = self._outside_labels
         most = MAX_STORED_LABELS // len(self.prepared.values)
         if self.settings.runs > most:

@@ -58,6 +58,10 @@ class Clustering:
 def check_clusterable(prepared: Prepared, choice: MethodChoice, k: int) -> None:
     """Raise at once for what would fail after long work."""
     choice.check_size(len(prepared.values), prepared.items)
+    check_k(prepared, choice, k)
+
+
+def check_k(prepared: Prepared, choice: MethodChoice, k: int) -> None:
     if not choice.method.chooses_k and choice.n_clusters(k) > prepared.n_distinct:
         raise InputError(
             f"K is {choice.n_clusters(k)}, but there are only {prepared.n_distinct} "

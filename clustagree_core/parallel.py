@@ -44,6 +44,25 @@ class Workers:
             result: Result = executor.submit(function).result()
         return result
 
+    def gather(
+        self,
+        function: Callable[[Task], Result],
+        tasks: Iterable[Task],
+        *,
+        releases_gil: bool,
+        seconds: float,
+        progress: Progress,
+    ) -> list[Result]:
+        """Every result of `map`, each counted as one step of progress; or `StoppedError`."""
+        results = []
+        for result in self.map(
+            function, tasks, releases_gil=releases_gil, seconds=seconds, progress=progress
+        ):
+            results.append(result)
+            progress.advance()
+        progress.raise_if_stopped()
+        return results
+
     def map(
         self,
         function: Callable[[Task], Result],

@@ -5,6 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 
+class StoppedError(Exception):
+    """Ends work that was asked to stop and has no use for a partial result."""
+
+
 @dataclass
 class Progress:
     """Written by the thread that works, and read by any other."""
@@ -29,6 +33,10 @@ class Progress:
         self.done += count
         if self.on_change:
             self.on_change(self)
+
+    def raise_if_stopped(self) -> None:
+        if self.stop_requested:
+            raise StoppedError
 
     @property
     def fraction(self) -> float:

@@ -4,7 +4,8 @@ from clustagree_core.judge.thresholds import fewest_runs
 from clustagree_core.progress import describe_duration
 from clustagree_core.settings import MAX_RUNS
 from pages.shared.navigation import enter_page, next_step
-from pages.shared.steps import PATIENCE_SECONDS, follow_runs, require_study, run_button, runs_so_far
+from pages.shared.steps import follow_runs, require_study, run_button, runs_so_far
+from pages.shared.waiting import PATIENCE_SECONDS
 from pages.shared.widgets import setting
 
 enter_page()

@@ -38,9 +38,8 @@ def match_to_reference(reference: Ints, labels: Ints) -> Ints:
     compact = np.unique(labels[known], return_inverse=True)[1]
     table = contingency(reference[known], compact)
     partners, clusters = linear_sum_assignment(table, maximize=True)
-    overlapping = table[partners, clusters] > 0
     numbers = np.full(table.shape[1], UNLABELLED)
-    numbers[clusters[overlapping]] = partners[overlapping]
+    numbers[clusters] = partners
     by_size = np.argsort(-table.sum(axis=0), kind="stable")
     extra = by_size[numbers[by_size] == UNLABELLED]
     numbers[extra] = reference.max() + 1 + np.arange(len(extra))

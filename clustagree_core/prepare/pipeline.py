@@ -57,6 +57,8 @@ def prepare(table: Table, options: Preparation) -> Prepared:
     draft = Draft.of(table, guess_design(table.columns))
     _order_columns(draft, options.ordered)
     _limit_gaps(draft, options.max_missing)
+    if options.standardize:  # before filling, which would give a flat gene its neighbours' shape
+        draft.set_aside(is_constant(draft.values), "no variation")
     _fill_gaps(draft)
     if options.standardize:
         _standardize(draft)
@@ -77,9 +79,11 @@ def _order_columns(draft: Draft, ordered: bool | None) -> None:
         raise InputError("Clustering needs at least 2 sample columns, and there is only one.")
     if ordered is False:
         draft.design = Design.unordered(draft.design.names)
-    draft.take_columns([column for group in draft.design.groups() for column in group])
-    if ordered and not draft.design.ordered:
+    by_time = [column for group in draft.design.groups() for column in group]
+    if ordered and not draft.design.take(by_time).ordered:
         draft.design = draft.design.as_one_course()
+    else:
+        draft.take_columns(by_time)
     courses = sum(course.stop - course.start > 1 for course in draft.design.courses())
     draft.steps.append(
         f"Treated the columns as {counted(courses, 'time course')}, in order of time."
@@ -115,6 +119,5 @@ def _standardize(draft: Draft) -> None:
             f"Standardising needs at least {MIN_FEATURES} values for each of the {draft.items}, "
             f"and there are {n_features}. Add more, or turn standardising off (--no-standardize)."
         )
-    draft.set_aside(is_constant(draft.values), "no variation")
     draft.values = standardize(draft.values)
     draft.steps.append(f"Standardised each of the {draft.items} to mean 0 and deviation 1.")

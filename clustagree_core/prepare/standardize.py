@@ -8,8 +8,9 @@ MIN_FEATURES = 3  # two standardised values can only say "up" or "down"
 
 
 def is_constant(values: Floats) -> Mask:
-    """With a tolerance, because a row of 0.1s has a deviation of 1e-17."""
-    constant: Mask = np.ptp(values, axis=1) <= 1e-10 * np.abs(values).max(axis=1)
+    """With a tolerance, because a row of 0.1s has a deviation of 1e-17. Gaps are ignored."""
+    low, high = np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
+    constant: Mask = high - low <= 1e-10 * np.maximum(np.abs(low), np.abs(high))
     return constant
 
 

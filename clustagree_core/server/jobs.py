@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from clustagree_core.errors import InputError
-from clustagree_core.progress import Progress
+from clustagree_core.progress import Progress, StoppedError
 
 MAX_WAITING = 20
 
@@ -28,6 +28,8 @@ class Job:
         try:
             if self.work and not self.progress.stop_requested:
                 self.work(self.progress)
+        except StoppedError:
+            pass
         except InputError as error:
             self.error = str(error)
         except Exception as error:  # the queue must outlive any one job

@@ -75,6 +75,9 @@ class Workspace:
 
         self.start(RUNS, study.runs_key, work)
 
+    def start_cached(self, kind: str, key: str, work: Callable[[Progress], object]) -> None:
+        self.start(kind, key, lambda progress: self.cache.get(kind, key, lambda: work(progress)))
+
     def start(self, kind: str, key: str, work: Callable[[Progress], object]) -> None:
         """Queue `work`, unless it is under way already. It supersedes other work of its kind."""
         with self._lock:

@@ -13,9 +13,8 @@ from clustagree_core.server.workspace import RUNS, problem_with
 from pages.shared import session, waiting
 from pages.shared.navigation import go_to, link
 from pages.shared.text import literal
+from pages.shared.waiting import PATIENCE_SECONDS
 from pages.shared.widgets import chart
-
-PATIENCE_SECONDS = 3  # longer work goes through the queue
 
 
 def require_study() -> Study:
@@ -52,21 +51,12 @@ def require_analysis() -> tuple[Study, Analysis]:
 
 
 def clustered(study: Study) -> bool:
-    """Whether every method has been applied. Quick ones are at once, slow ones when asked."""
-    workspace, methods = session.workspace(), (study.settings.reference, *study.compared_methods)
-    key = fingerprint(study.runs_key, methods)
-    if waiting.follow(workspace.job("clustering", key)):
-        return False
-    seconds = study.seconds_to_cluster(*methods)
-    if seconds <= PATIENCE_SECONDS:
-        with st.spinner("Clustering"):
-            return bool(study.compared)
-
-    def start() -> None:
-        session.attempt(lambda: workspace.start("clustering", key, lambda _: study.compared))
-
-    st.button(f"Cluster now ({describe_duration(seconds)})", on_click=start)
-    return False
+    """Whether every method has been applied."""
+    methods = (study.settings.reference, *study.compared_methods)
+    key, seconds = fingerprint(study.runs_key, methods), study.seconds_to_cluster(*methods)
+    return bool(
+        waiting.computed("clustered", key, lambda _: study.compared, seconds, "Cluster now")
+    )
 
 
 def run_button(label: str) -> None:

@@ -1,15 +1,46 @@
 """Showing a background job until it ends."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 import streamlit as st
 
 from clustagree_core.io.wording import counted
+from clustagree_core.progress import Progress, describe_duration
 from clustagree_core.server.jobs import Job
 from pages.shared import session
 from pages.shared.text import literal
 
 POLL_SECONDS = 0.5
+PATIENCE_SECONDS = 2  # longer work waits to be asked for, and goes through the queue
+
+Result = TypeVar("Result")
+
+
+def computed(
+    kind: str, key: str, work: Callable[[Progress], Result], seconds: float, label: str
+) -> Result | None:
+    """The result of `work`, cached under `key`, or None while its button or progress is shown.
+
+    `seconds` is a rough estimate. Stopped work leaves no result.
+    """
+    workspace = session.workspace()
+    if follow(workspace.job(kind, key)):
+        return None
+    result: Result | None = workspace.cache.peek(kind, key)
+    if result is not None:
+        return result
+    if seconds <= PATIENCE_SECONDS:
+        with st.spinner("Working"):
+            return workspace.cache.get(kind, key, lambda: work(Progress()))
+    st.button(
+        f"{label} ({describe_duration(seconds)})",
+        key=f"start {kind}",
+        type="primary",
+        on_click=session.attempt,
+        args=(lambda: workspace.start_cached(kind, key, work),),
+    )
+    return None
 
 
 def follow(job: Job | None, so_far: Callable[[], None] | None = None) -> bool:

@@ -77,3 +77,9 @@ def test_genes_are_set_aside_with_their_reason():
 def test_a_table_with_nothing_left_is_refused():
     with pytest.raises(InputError, match="no variation"):
         prepared(np.ones((5, 4)))
+
+
+def test_a_flat_gene_with_a_gap_is_set_aside_and_not_given_a_shape():
+    values = waves(20, 6, 2)[0]
+    values[3] = [5, 5, np.nan, 5, 5, 5]
+    assert prepared(values, list("uvwxyz")).notes[3] == "no variation"
