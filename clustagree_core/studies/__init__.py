@@ -1,0 +1,1 @@
+"""Questions that take many analyses: which K, which methods, how much noise."""
