@@ -1,0 +1,185 @@
+"""Choosing K, or another setting: the reference method scored over a range of values."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from operator import methodcaller
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clustagree_core.analysis import Study
+from clustagree_core.arrays import Ints
+from clustagree_core.clusterings import encode_outside
+from clustagree_core.errors import InputError
+from clustagree_core.hashing import fingerprint
+from clustagree_core.io.names import made_unique
+from clustagree_core.methods import METHODS, parse_method
+from clustagree_core.perturb.noise_level import estimate_noise
+from clustagree_core.perturb.plan import RunPlan
+from clustagree_core.progress import Progress
+from clustagree_core.studies import advice, criteria
+from clustagree_core.studies.gap import ClusterFree, gap_statistic, near_peak
+from clustagree_core.studies.trials import Trial, Trials
+
+MODULARITY_SECONDS = 3  # it is only context, so it may not take longer than the rest
+_NOT_IN_KEY = (
+    "runs",
+    "alpha",
+    "weights",
+    "compare",
+    "k",
+    "reference",
+)  # the trials have the last two
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Sweep:
+    setting: str
+    table: pd.DataFrame  # a row for each value, which is in the column named by `setting`
+    suggestion: int | None  # the gap statistic's K, where 1 means no clusters
+    sentences: tuple[str, ...]  # the answer first
+    notes: tuple[str, ...]  # how it was computed, and what was left out
+
+
+def sweep(
+    study: Study, progress: Progress, setting: str = "k", values: Sequence[float] | None = None
+) -> Sweep:
+    """Raises `InputError` for bad input, and `StoppedError` when asked to stop."""
+    trials, items = Trials.of(study, setting, values), study.prepared.items
+    data, with_gap = study.prepared.values[trials.rows], not trials.choice.method.chooses_k
+    gather = partial(_gather, study, trials, progress)
+
+    attempts = gather("Clustering the data", methodcaller("attempt", data), trials.each, passes=1)
+    refusals = {at: str(why) for at, why in enumerate(attempts) if isinstance(why, InputError)}
+    accepted = [at for at in range(len(attempts)) if at not in refusals]
+    tried, labels = [trials.each[at] for at in accepted], [attempts[at] for at in accepted]
+    if refusals and all(trial.trivial for trial in tried):
+        raise InputError(next(iter(refusals.values())))
+    scores = pd.DataFrame(
+        {"clusters": [each.max() + 1 for each in labels]}, accepted, dtype="Int64"
+    )
+
+    near: list[float] = []
+    if with_gap:
+        like = ClusterFree.like(data, standardized=study.prepared.standardized)
+        draw = partial(criteria.cluster_free_squares, like, tried)
+        free = np.array(gather("Clustering data without clusters", draw, range(trials.repeats)))
+        observed = np.array([criteria.log_squares(data, each) for each in labels])
+        scores["gap"], scores["gap_error"] = gap, _ = gap_statistic(observed, free)
+        near = [tried[at].value for at in np.flatnonzero(near_peak(gap, free))]
+    scores["silhouette"] = criteria.silhouettes(data, labels, study.settings.seed)
+    leave_out, folds = partial(criteria.left_out_error, data, tried), criteria.folds(data.shape[1])
+    scores["figure_of_merit"] = np.sum(gather("Leaving out features", leave_out, folds), axis=0)
+    perturb, plans = partial(_stability, trials.repeats), _plans(study, trials.rows, tried, labels)
+    scores["stability"] = gather("Clustering noisy copies", perturb, plans, passes=trials.repeats)
+
+    notes, communities = advice.how_computed(study, trials), None
+    if setting == "k":
+        try:
+            modularity = _modularity(study, progress)
+            communities = int(modularity.idxmax())
+            scores["modularity"] = modularity.reindex([trial.k for trial in tried]).to_numpy()
+        except InputError as error:
+            notes += (f"Modularity is left out. {error}",)
+    for name, classes in _known_classes(study).items():
+        counts = [criteria.misclassified(each, classes[trials.rows]) for each in labels]
+        scores[f"{name}{advice.MISCLASSIFIED}"] = pd.array(counts, dtype="Int64")
+
+    table = pd.DataFrame({setting: [trial.value for trial in trials.each]}).join(scores)
+    table["note"] = [refusals.get(at, "") for at in table.index]
+    if setting == "k":
+        sentences = advice.about_k(table, near, communities, items)
+    else:
+        sentences = advice.about_setting(table, setting, near)
+    suggestion = int(near[0]) if near and setting == "k" else None
+    return Sweep(
+        setting=setting, table=table, suggestion=suggestion, sentences=sentences, notes=notes
+    )
+
+
+def sweep_key(study: Study, setting: str = "k", values: Sequence[float] | None = None) -> str:
+    """Equal for sweeps with equal results. Choosing one of the swept values does not change it."""
+    options = study.settings.options()
+    used = {name: value for name, value in options.items() if name not in _NOT_IN_KEY}
+    own = study.reference_choice if study.reference_choice.method.chooses_k else None
+    trials, classes = Trials.of(study, setting, values).each, _known_classes(study)
+    return fingerprint(study.prepared.key, used, own, trials, list(classes), *classes.values())
+
+
+def sweep_seconds(study: Study, setting: str = "k", values: Sequence[float] | None = None) -> float:
+    modularity = _modularity_seconds(study) if setting == "k" else None
+    return Trials.of(study, setting, values).seconds / study.workers.cores + (modularity or 0)
+
+
+def _gather(
+    study: Study,
+    trials: Trials,
+    progress: Progress,
+    stage: str,
+    function: Callable[[Any], Any],
+    tasks: Iterable[Any],
+    passes: int | None = None,
+) -> list[Any]:
+    """`passes` counts how often all values are tried: by default, once by each task."""
+    tasks = list(tasks)
+    progress.begin(stage, len(tasks))
+    return study.workers.gather(
+        function,
+        tasks,
+        releases_gil=trials.choice.method.releases_gil,
+        seconds=trials.pass_seconds * (passes or len(tasks)),
+        progress=progress,
+    )
+
+
+def _plans(
+    study: Study, rows: Ints, tried: Sequence[Trial], labels: Sequence[Ints]
+) -> Iterator[tuple[RunPlan, Ints]]:
+    """The runs that each value would get, with the clustering that they are compared with."""
+    prepared, given = study.prepared, study.settings.sigma
+    estimated = given is None and prepared.noise is None
+    # With a noise level at hand, the study clusters nothing, and so leaves its cache as it is.
+    plan = (study.changed(sigma=0) if estimated else study).plan
+    data, values = prepared.values[rows], plan.values[rows]
+    known = np.asarray(plan.sigma)[rows] if np.ndim(plan.sigma) else plan.sigma
+    for trial, own in zip(tried, labels, strict=True):
+        sigma = estimate_noise(data, own, prepared.features) if estimated else known
+        yield replace(plan, values=values, sigma=sigma, choice=trial.choice, k=trial.k), own
+
+
+def _stability(copies: int, task: tuple[RunPlan, Ints]) -> float:
+    return criteria.stability(*task, copies)
+
+
+def _known_classes(study: Study) -> dict[str, Ints]:
+    named = [study.inputs.labels_of(labels, study.prepared.items) for labels in study.inputs.labels]
+    codes = [encode_outside(name, labels, study.prepared)[0] for name, labels in named]
+    return dict(zip(made_unique([name for name, _ in named]), codes, strict=True))
+
+
+def _modularity_seconds(study: Study) -> float | None:
+    """None where there are too many items. A divisive reference is worth waiting for."""
+    if "divisive" not in METHODS:
+        return None
+    method, (n_items, n_features) = METHODS["divisive"], study.prepared.values.shape
+    seconds = method.seconds(n_items, n_features, 2)
+    affordable = seconds <= MODULARITY_SECONDS or study.reference_choice.method is method
+    return seconds if affordable and n_items <= (method.max_items or n_items) else None
+
+
+def _modularity(study: Study, progress: Progress) -> pd.Series:
+    """Modularity by number of communities."""
+    if (seconds := _modularity_seconds(study)) is None:
+        raise InputError(f"It is too slow for so many {study.prepared.items}.")
+    from clustagree_core.methods.divisive import modularity_curve
+
+    own = study.reference_choice
+    choice = own if own.method.name == "divisive" else parse_method("divisive")
+    curve = partial(modularity_curve, neighbors=choice.options["neighbors"])
+    progress.begin("Dividing the neighbour graph", 1)
+    [(communities, modularity)] = study.workers.gather(
+        curve, [study.prepared.values], releases_gil=False, seconds=seconds, progress=progress
+    )
+    return pd.Series(modularity).groupby(np.asarray(communities)).max()

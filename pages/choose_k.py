@@ -1,0 +1,85 @@
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from clustagree_core.errors import InputError
+from clustagree_core.figures.sweep import sweep_panels
+from clustagree_core.studies.sweep import sweep, sweep_key, sweep_seconds
+from clustagree_core.studies.trials import default_values, largest_k, sweepable
+from pages.shared import session, waiting
+from pages.shared.navigation import enter_page, go_to, link
+from pages.shared.steps import require_study
+from pages.shared.text import literal
+from pages.shared.widgets import chart
+
+enter_page()
+st.title("Choose K")
+study = require_study()
+answer, onward, panels = (
+    st.container(),
+    st.container(horizontal=True, vertical_alignment="center"),
+    st.container(),
+)
+
+with st.expander("Try another range or setting"):
+    parameters = sweepable(study.reference_choice)
+    setting = st.selectbox(
+        "Setting to vary",
+        ["k", *parameters],
+        format_func=lambda name: (
+            parameters[name].title if name in parameters else "Number of clusters (K)"
+        ),
+        key=f"swept {study.reference_choice.method.name}",
+        persist_state="session",
+        width=300,
+        help="The settings of the reference method, which is chosen on the Methods page.",
+    )
+    values: list[Any] = default_values(study, setting)
+    if setting != "k":
+        values = st.multiselect("Values to try", values, values, accept_new_options=True) or values
+    elif largest_k(study) > 2:
+        largest = st.number_input(
+            "Largest K",
+            2,
+            largest_k(study),
+            values[-1],
+            key=f"largest K {study.prepared.key}",
+            persist_state="session",
+            width=300,
+        )
+        values = list(range(1, largest + 1))
+
+try:
+    with answer:
+        result = waiting.computed(
+            "sweep",
+            sweep_key(study, setting, values),
+            partial(sweep, study, setting=setting, values=values),
+            sweep_seconds(study, setting, values),
+            "Compare numbers of clusters" if setting == "k" else "Compare these values",
+        )
+except InputError as error:  # shown here, so that the way on stays open
+    result = None
+    answer.error(literal(error))
+
+with onward:
+    k = result.suggestion if result and result.suggestion != 1 else None
+    if k and st.button(
+        f"Use K = {k}", type="primary", icon=":material/arrow_forward:", icon_position="right"
+    ):
+        session.workspace().change(k=k)
+        go_to("methods")
+    if k != study.settings.k:
+        link("methods", f"Go on with K = {study.settings.k}")
+
+if result:
+    first, *rest = result.sentences
+    (answer.warning if result.suggestion == 1 else answer.info)(f"**{first}**")
+    answer.text(" ".join(rest), width="stretch")
+    with panels:
+        chart(sweep_panels(result), "sweep")
+        marked = ["The dashed line is the suggestion."] if result.suggestion else []
+        st.caption(" ".join([*marked, *result.notes]))
+    with st.expander("The numbers"):
+        st.dataframe(result.table, hide_index=True)
