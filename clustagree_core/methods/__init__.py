@@ -2,10 +2,19 @@
 
 from clustagree_core.errors import InputError
 from clustagree_core.methods.base import Method, MethodChoice
+from clustagree_core.methods.clara import CLARA
+from clustagree_core.methods.divisive import DIVISIVE
+from clustagree_core.methods.gmm import GMM
+from clustagree_core.methods.hierarchical import AVERAGE, COMPLETE, WARD
 from clustagree_core.methods.kmeans import KMEANS
 from clustagree_core.methods.pam import PAM
+from clustagree_core.methods.som import SOM
+from clustagree_core.methods.spectral import SPECTRAL
 
-METHODS: dict[str, Method] = {method.name: method for method in (KMEANS, PAM)}
+METHODS: dict[str, Method] = {
+    method.name: method
+    for method in (KMEANS, PAM, CLARA, SPECTRAL, DIVISIVE, SOM, WARD, AVERAGE, COMPLETE, GMM)
+}
 
 
 def parse_method(text: str) -> MethodChoice:

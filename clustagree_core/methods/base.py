@@ -65,6 +65,8 @@ class Method:
     releases_gil: bool = False  # else it must run in a process, or it would freeze every visitor
     # (copies, k, seeds, starts) -> labels, where many perturbed copies are faster in one call
     cluster_copies: Callable[[Floats, int, Ints, int], Ints] | None = None
+    # (values, **parameters), raising for settings that do not suit the data. Never given a copy.
+    check: Callable[..., None] | None = None
 
     @property
     def all_parameters(self) -> tuple[Parameter, ...]:
@@ -119,6 +121,10 @@ class MethodChoice:
                 f"{self.method.title} takes at most {limit:,} {items}, and there are {n_items:,}. "
                 + self.method.too_large_advice
             )
+
+    def check_values(self, values: Floats) -> None:
+        if self.method.check:
+            self.method.check(values, **self.options)
 
     def cluster(self, values: Floats, k: int, seed: int) -> Ints:
         return self.method.cluster(values, self.n_clusters(k), seed, **self.options)

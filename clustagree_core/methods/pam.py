@@ -28,4 +28,5 @@ PAM = Method(
     cluster=cluster,
     seconds=lambda n, d, k: n * n * (3e-9 * k + 1e-10 * d),
     max_items=10_000,
+    too_large_advice="Choose CLARA (clara), which is PAM for large data, or filter the data.",
 )
