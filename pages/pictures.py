@@ -1,0 +1,123 @@
+from typing import TypeVar
+
+import streamlit as st
+
+from clustagree_core import pictures
+from clustagree_core.clusterings import Clustering
+from clustagree_core.errors import InputError
+from clustagree_core.figures import graphs
+from clustagree_core.methods.divisive import DIVISIVE
+from clustagree_core.methods.spectral import SPECTRAL
+from pages.shared import waiting
+from pages.shared.navigation import enter_page
+from pages.shared.steps import clustered, require_study
+from pages.shared.text import literal
+from pages.shared.widgets import chart
+
+Picture = TypeVar("Picture")
+
+enter_page()
+st.title("Pictures")
+study = require_study()
+if not clustered(study):
+    st.stop()
+items, ids = study.prepared.items, study.prepared.ids
+clusterings = [study.reference, *study.compared[0].values()]
+
+
+def computed(kind: str, work: pictures.Work[Picture]) -> Picture:
+    picture = waiting.computed(kind, work.key, work, work.seconds, "Draw it")
+    if picture is None:
+        st.stop()
+    return picture
+
+
+def colouring(key: str, default: int = 0) -> Clustering:
+    position = st.selectbox(
+        "Colour by",
+        range(len(clusterings)),
+        index=default,
+        format_func=lambda position: clusterings[position].title,
+        key=key,
+        width=320,
+    )
+    return clusterings[position]
+
+
+def note_subset(points: pictures.Points) -> None:
+    if len(points.items) < len(ids):
+        st.caption(f"{len(points.items):,} of the {len(ids):,} {items} are drawn.")
+
+
+def show_projection() -> None:
+    projection = computed("projection", pictures.projection(study))
+    chart(graphs.projection_figure(projection, colouring("colour"), ids), "projection")
+    st.caption(
+        f"Each point is one of the {items}, seen from the two directions in which they differ "
+        "most (principal components). Clusters that overlap here may be apart in other directions."
+    )
+    note_subset(projection)
+
+
+def show_network() -> None:
+    choice = pictures.chosen_or_default(study, SPECTRAL, DIVISIVE)
+    network = computed("network", pictures.network(study, choice))
+    classes = (at for at, clustering in enumerate(clusterings) if clustering.cluster_names)
+    defaults = {"colour": 0, "second colour": next(classes, len(clusterings) - 1)}
+    for column, (key, default) in zip(st.columns(2), defaults.items(), strict=True):
+        with column:
+            chart(graphs.network_figure(network, colouring(key, default), ids), f"network {key}")
+    st.caption(
+        f"The same graph twice: lines join {items} with similar profiles, and pull them together. "
+        f"A real group is a tight knot with few lines leading out. Settings: {choice.title}."
+    )
+    if len(network.items) < len(ids):
+        st.caption(f"This is the graph of a random {len(network.items):,} of {len(ids):,} {items}.")
+
+
+def show_eigenvector() -> None:
+    choice = pictures.chosen_or_default(study, SPECTRAL)
+    vector = computed("eigenvector", pictures.eigenvector(study, choice))
+    if vector.n_pieces > 1:
+        st.info(
+            f"The graph falls into {vector.n_pieces:,} pieces with no line between them, which is "
+            "the clearest split of all. This is the largest piece."
+        )
+    chart(graphs.eigenvector_figure(vector, colouring("colour"), ids), "eigenvector")
+    st.caption(
+        f"The {items}, lined up from one side of the neighbour graph to the other. A jump is a "
+        f"natural border between groups; an even slope is a continuum. Settings: {choice.title}."
+    )
+    note_subset(vector)
+
+
+def show_modularity() -> None:
+    choice = pictures.chosen_or_default(study, DIVISIVE)
+    try:
+        work = pictures.modularity(study, choice)
+    except InputError as error:
+        st.info(literal(f"This curve comes from divisive clustering. {error}"))
+        return
+    chart(graphs.modularity_figure(computed("modularity", work)), "modularity")
+    st.caption(
+        "As the neighbour graph is cut into more clusters, modularity says how many more of its "
+        "lines stay inside them than chance would leave. Divisive clustering takes the peak; a "
+        f"flat top means no clear number. Settings: {choice.title}."
+    )
+
+
+VIEWS = {
+    "PCA": show_projection,
+    "Neighbour graph": show_network,
+    "Second eigenvector": show_eigenvector,
+    "Modularity": show_modularity,
+}
+view = st.segmented_control(
+    "Picture",
+    list(VIEWS),
+    default="PCA",
+    required=True,
+    key="picture",
+    label_visibility="collapsed",
+)
+VIEWS[view or "PCA"]()
