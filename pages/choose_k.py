@@ -65,8 +65,9 @@ except InputError as error:  # shown here, so that the way on stays open
 
 with onward:
     k = result.suggestion if result and result.suggestion != 1 else None
+    kind: Any = "primary" if result and result.clear else "secondary"
     if k and st.button(
-        f"Use K = {k}", type="primary", icon=":material/arrow_forward:", icon_position="right"
+        f"Use K = {k}", type=kind, icon=":material/arrow_forward:", icon_position="right"
     ):
         session.workspace().change(k=k)
         go_to("methods")
@@ -75,7 +76,8 @@ with onward:
 
 if result:
     first, *rest = result.sentences
-    (answer.warning if result.suggestion == 1 else answer.info)(f"**{first}**")
+    doubtful = setting == "k" and not (k and result.clear)
+    (answer.warning if doubtful else answer.info)(f"**{first}**")
     answer.text(" ".join(rest), width="stretch")
     with panels:
         chart(sweep_panels(result), "sweep")

@@ -26,7 +26,7 @@ PANELS = {
         "How much closer members are to their own cluster than to the next.",
     ),
     "figure_of_merit": (
-        "Figure of merit: look for the bend",
+        "Figure of merit: see where it levels off",
         "How badly the clusters predict measurements that were held back.",
     ),
     "stability": (
@@ -79,7 +79,8 @@ def sweep_panels(sweep: Sweep) -> go.Figure:
             anchor=up,
             range=[x.min() - padding, x.max() + padding],
             automargin=False,
-        ) | {"title": {"text": name, "standoff": 4}}
+            dtick=1 + len(x) // 10 if sweep.setting == "k" and x.max() == len(x) else None,
+        ) | {"title": {"text": name, "standoff": 8}}
         figure.layout[f"yaxis{suffix}"] = axis(
             domain=[top - PLOT_HEIGHT / height, top],
             anchor=across,

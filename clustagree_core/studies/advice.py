@@ -11,7 +11,9 @@ from clustagree_core.studies.trials import FOLDS, Trials
 
 MISCLASSIFIED = ".misclassified"  # ends the name of a column that compares with known classes
 # Scores this close to the best count as equally good.
-TIES = {"silhouette": 0.01, "stability": 0.02}
+TIES = {"silhouette": 0.01, "stability": 0.05}
+SHARP_STEP = 0.1  # of the gap: a climb that ends so steeply is clear even if a plateau follows
+FALL_LEFT = 0.05  # the figure of merit has levelled off with this share of its fall to go
 
 
 def favoured(table: pd.DataFrame, setting: str) -> dict[str, list[float]]:
@@ -22,9 +24,20 @@ def favoured(table: pd.DataFrame, setting: str) -> dict[str, list[float]]:
         for name, tie in TIES.items()
     }
     merit = curves["figure_of_merit"].dropna()
-    if len(merit) > 2:
-        found["figure_of_merit"] = [_bend(merit) if setting == "k" else merit.idxmin()]
+    low = merit.index[merit <= merit.min() + FALL_LEFT * (merit.max() - merit.min())].tolist()
+    if setting == "k":  # more clusters rarely predict worse, so ask where they stop helping
+        low = [k for k in low[:1] if k in merit.index[: 3 * len(merit) // 4]]
+    found["figure_of_merit"] = low
     return {name: values for name, values in found.items() if values}
+
+
+def is_clear(table: pd.DataFrame, near_peak: Sequence[float]) -> bool:
+    """Whether the gap answers 1, or has a narrow peak or a sharp corner inside the range."""
+    k, gap = near_peak[0], table.set_index("k")["gap"].dropna()
+    if k - 1 not in gap.index or k == gap.index[-1]:
+        return k == 1
+    narrow = near_peak[-1] != gap.index[-1] and 2 * len(near_peak) <= len(gap)
+    return narrow or bool(gap[k] - gap[k - 1] >= SHARP_STEP)
 
 
 def about_k(
@@ -39,25 +52,25 @@ def about_k(
     k, scored = near_peak[0], table.dropna(subset="gap")["k"].tolist()
     if k == 1:
         sentences = [
-            f"The gap statistic finds no clusters: these {items} fall into groups no more than "
-            "evenly spread data does.",
+            f"The gap statistic finds no clusters among these {items}.",
+            "Splitting them gains no more than splitting evenly spread data.",
             *_pointing("Asked for clusters all the same, ", others, "k"),
         ]
         return (*sentences, *_refused(table, "k"))
 
-    if near_peak[-1] == scored[-1]:
-        course = "is still rising at" if k == scored[-1] else "is as high at the last value tried,"
-        sentences = [
-            f"The gap statistic suggests K = {k}, but it has no clear peak.",
-            f"It {course} K = {scored[-1]}: try larger values, and if it keeps rising, the {items} "
-            "shade into each other and K is a matter of how much detail you want.",
-        ]
-    elif k - 1 not in scored:
-        sentences = [f"The gap statistic suggests K = {k}, but K = {k - 1} was not scored."]
-    else:
+    if is_clear(table, near_peak):
         sentences = [f"The gap statistic suggests K = {k}."]
-        if rivals := near_peak[1:]:
-            sentences.append(f"It is about as high at {_values(rivals, 'k')}.")
+    else:
+        sentences = [f"The gap statistic has no clear peak, so K = {k} is only a weak suggestion."]
+        if k - 1 not in scored:
+            sentences.append(f"It has no value at K = {k - 1}, which may be as good.")
+        elif table.at[table["gap"].idxmax(), "k"] == scored[-1]:
+            sentences.append(
+                f"It is still rising at K = {scored[-1]}, the largest tried: either there are more "
+                f"clusters, or the {items} shade into each other and no K is the right one."
+            )
+        else:
+            sentences.append(f"It is about as high at {_values(near_peak[1:], 'k')}.")
     if agreeing := [_name(name) for name, values in others.items() if k in values]:
         verb = "agrees" if len(agreeing) == 1 else "agree"
         sentences.append(f"{_listed(agreeing).capitalize()} {verb}.")
@@ -94,12 +107,6 @@ def how_computed(study: Study, trials: Trials) -> tuple[str, ...]:
     if n_features > FOLDS:
         notes.append(f"The figure of merit leaves out one of {FOLDS} groups of values at a time.")
     return tuple(notes)
-
-
-def _bend(curve: pd.Series) -> float:
-    """Where a falling curve lies farthest below the straight line between its ends."""
-    x, y = curve.index.to_numpy(), curve.to_numpy()
-    return curve.index.tolist()[1:-1][np.argmax((np.interp(x, x[[0, -1]], y[[0, -1]]) - y)[1:-1])]
 
 
 def _pointing(lead: str, favourites: dict[str, list[float]], setting: str) -> list[str]:

@@ -10,6 +10,7 @@ from clustagree_core.prepare.standardize import standardize
 
 ERRORS = 2  # on a flat curve, the highest of a dozen values often leads by one standard error
 LEAST_LEAD = 0.01  # 1% of the sum of squares: with many items, any trifle is significant
+CREEP = 0.03  # of the whole rise: past the true K, halving the widest cluster still gains a little
 _STREAM = 11
 
 
@@ -68,7 +69,8 @@ def near_peak(gap: Floats, cluster_free: Floats) -> Mask:
         return np.zeros(len(gap), bool)
     peak = np.nanargmax(gap)
     error = _standard_error(cluster_free - cluster_free[:, [peak]])
-    near: Mask = gap[peak] - gap <= np.fmax(ERRORS * error, LEAST_LEAD)
+    trifle = max(LEAST_LEAD, CREEP * (gap[peak] - np.nanmin(gap)))
+    near: Mask = gap[peak] - gap <= np.fmax(ERRORS * error, trifle)
     return near
 
 

@@ -15,7 +15,8 @@ from clustagree_core.clusterings import encode_outside
 from clustagree_core.errors import InputError
 from clustagree_core.hashing import fingerprint
 from clustagree_core.io.names import made_unique
-from clustagree_core.methods import METHODS, parse_method
+from clustagree_core.methods import parse_method
+from clustagree_core.methods.divisive import DIVISIVE, modularity_curve
 from clustagree_core.perturb.noise_level import estimate_noise
 from clustagree_core.perturb.plan import RunPlan
 from clustagree_core.progress import Progress
@@ -39,6 +40,7 @@ class Sweep:
     setting: str
     table: pd.DataFrame  # a row for each value, which is in the column named by `setting`
     suggestion: int | None  # the gap statistic's K, where 1 means no clusters
+    clear: bool  # False where the gap has no peak to support the suggestion
     sentences: tuple[str, ...]  # the answer first
     notes: tuple[str, ...]  # how it was computed, and what was left out
 
@@ -51,7 +53,9 @@ def sweep(
     data, with_gap = study.prepared.values[trials.rows], not trials.choice.method.chooses_k
     gather = partial(_gather, study, trials, progress)
 
-    attempts = gather("Clustering the data", methodcaller("attempt", data), trials.each, passes=1)
+    attempts = gather(
+        "Clustering the data", methodcaller("attempt", data, checked=True), trials.each, passes=1
+    )
     refusals = {at: str(why) for at, why in enumerate(attempts) if isinstance(why, InputError)}
     accepted = [at for at in range(len(attempts)) if at not in refusals]
     tried, labels = [trials.each[at] for at in accepted], [attempts[at] for at in accepted]
@@ -95,7 +99,12 @@ def sweep(
         sentences = advice.about_setting(table, setting, near)
     suggestion = int(near[0]) if near and setting == "k" else None
     return Sweep(
-        setting=setting, table=table, suggestion=suggestion, sentences=sentences, notes=notes
+        setting=setting,
+        table=table,
+        suggestion=suggestion,
+        clear=suggestion is not None and advice.is_clear(table, near),
+        sentences=sentences,
+        notes=notes,
     )
 
 
@@ -161,9 +170,7 @@ def _known_classes(study: Study) -> dict[str, Ints]:
 
 def _modularity_seconds(study: Study) -> float | None:
     """None where there are too many items. A divisive reference is worth waiting for."""
-    if "divisive" not in METHODS:
-        return None
-    method, (n_items, n_features) = METHODS["divisive"], study.prepared.values.shape
+    method, (n_items, n_features) = DIVISIVE, study.prepared.values.shape
     seconds = method.seconds(n_items, n_features, 2)
     affordable = seconds <= MODULARITY_SECONDS or study.reference_choice.method is method
     return seconds if affordable and n_items <= (method.max_items or n_items) else None
@@ -173,10 +180,9 @@ def _modularity(study: Study, progress: Progress) -> pd.Series:
     """Modularity by number of communities."""
     if (seconds := _modularity_seconds(study)) is None:
         raise InputError(f"It is too slow for so many {study.prepared.items}.")
-    from clustagree_core.methods.divisive import modularity_curve
 
     own = study.reference_choice
-    choice = own if own.method.name == "divisive" else parse_method("divisive")
+    choice = own if own.method is DIVISIVE else parse_method("divisive")
     curve = partial(modularity_curve, neighbors=choice.options["neighbors"])
     progress.begin("Dividing the neighbour graph", 1)
     [(communities, modularity)] = study.workers.gather(

@@ -1,6 +1,5 @@
 """What a sweep tries: the method at each value, on how many items, and how often."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -43,11 +42,13 @@ class Trial:
         repeats = self._starts / 5 if self.choice.method.cluster_copies else 1
         return self.choice.seconds(shape, self.k) * repeats
 
-    def attempt(self, values: Floats) -> Ints | InputError:
-        """Labels from 0 up, or the method's refusal."""
+    def attempt(self, values: Floats, *, checked: bool = False) -> Ints | InputError:
+        """Labels from 0 up, or the method's refusal. As in a run, only real data is `checked`."""
         if self.trivial:
             return np.zeros(len(values), np.intp)
         try:
+            if checked:
+                self.choice.check_values(values)
             if cluster_copies := self.choice.method.cluster_copies:
                 k, seeds = self.choice.n_clusters(self.k), np.array([self.seed])
                 labels = cluster_copies(values[np.newaxis], k, seeds, self._starts)[0]
@@ -126,22 +127,25 @@ def default_values(study: Study, setting: str) -> list[float]:
     if setting == "k":
         return list(range(1, min(LARGEST_K, max(2, n_items // 3), largest_k(study)) + 1))
     parameter = _parameter(study.reference_choice, setting)
-    # About the default, so that choosing one of the values does not move the range.
-    middle = parameter.default or study.reference_choice.options[setting]
     if parameter.kind is int:
-        steps = (middle or 10) * np.array([0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1, 1.2, 1.5, 2, 3])
+        middle = parameter.default or 10 * parameter.minimum
+        steps = middle * np.array([0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1, 1.2, 1.5, 2, 3])
         values = [round(step) for step in steps if setting != "neighbors" or step < n_items]
     else:
-        middle = middle or _typical(setting, study.prepared.values)
-        values = [float(f"{middle * 2 ** (step / 2):.2g}") for step in range(-4, 5)]
+        length = _neighbour_distance(study.prepared.values)
+        # The others are distances, and beta is the inverse of one, to which less is sensitive.
+        middle, step = (1 / length, 2) if setting == "beta" else (length, 2**0.25)
+        values = [float(f"{middle * step**power:.3g}") for power in range(-3, 4)]
     allowed = {value for value in values if parameter.minimum <= value <= parameter.maximum}
     return sorted(allowed) or [parameter.minimum]
 
 
-def _typical(setting: str, values: Floats) -> float:
-    """A length on the data's own scale; beta is the inverse of one."""
-    length = math.sqrt(values.var(axis=0).sum()) or 1.0
-    return 1 / length if setting == "beta" else length
+def _neighbour_distance(values: Floats) -> float:
+    """Roughly how far an item is from its tenth nearest."""
+    probes = values[:: -(-len(values) // 30)]
+    tenth = min(10, len(values) - 1)
+    reach = [np.partition(np.linalg.norm(values - probe, axis=1), tenth)[tenth] for probe in probes]
+    return float(np.median(reach)) or 1.0
 
 
 def _repeats(pass_seconds: float) -> float:
@@ -164,4 +168,6 @@ def _checked_k(study: Study, values: Sequence[float]) -> list[int]:
             f"Choosing K needs at least 3 {study.prepared.items} with distinct profiles."
         )
     k = Parameter(name="K", title="", help="", maximum=largest)
-    return sorted({1, *(k.parse(f"{value}") for value in values)})
+    if len(checked := sorted({1, *(k.parse(f"{value}") for value in values)})) < 2:
+        raise InputError("Give at least one K above 1.")
+    return checked

@@ -1,0 +1,138 @@
+"""What is swept, what is said about it, and the page."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from clustagree_core.api import open_study
+from clustagree_core.errors import InputError
+from clustagree_core.figures.sweep import sweep_panels
+from clustagree_core.progress import Progress, StoppedError
+from clustagree_core.server.process import REGISTRY
+from clustagree_core.studies.sweep import sweep, sweep_key
+from clustagree_core.studies.trials import Trials
+from tests.choosing_k.studies import study_of, swept
+from tests.core.datasets import distinct_patterns, with_classes
+from tests.dashboard.test_pages import visit
+
+THREE, TRUTH = distinct_patterns(45, 8, 3)
+
+
+def test_clear_clusters_get_a_clear_answer():
+    result = swept(THREE, tried=range(2, 7))
+    assert result.table["k"].tolist() == [1, 2, 3, 4, 5, 6]
+    assert (result.suggestion, result.clear) == (3, True)
+    assert result.sentences[0] == "The gap statistic suggests K = 3."
+    assert "elsewhere" not in " ".join(result.sentences)
+    assert result.table["modularity"].max() == pytest.approx(2 / 3, abs=0.01)  # three equal pieces
+
+
+@pytest.mark.parametrize(("tried", "reason"), [([2], "still rising"), ([3, 4, 8], "at K = 2")])
+def test_an_answer_at_the_edge_of_the_range_is_called_weak(tried, reason):
+    result = swept(THREE, tried=tried)
+    assert not result.clear
+    assert "no clear peak" in result.sentences[0]
+    assert reason in result.sentences[1]
+
+
+def test_nutts_samples_have_no_clear_number_of_clusters(shared_data):
+    study = open_study(shared_data / "nutt2003_desouto_1377.csv", k=2, items="samples")
+    text = " ".join(sweep(study, Progress()).sentences)
+    assert "no clear peak" in text
+    assert "point elsewhere" in text
+
+
+def test_workers_change_nothing_and_the_cache_stays_as_it_is():
+    study = study_of(THREE, workers=2)
+    before = study.cache.nbytes
+    table = sweep(study, Progress(), values=range(1, 5)).table
+    assert study.cache.nbytes == before
+    pd.testing.assert_frame_equal(table, swept(THREE, tried=range(1, 5), workers=1).table)
+
+
+def test_the_key_follows_what_changes_the_result():
+    study = study_of(THREE)
+    same = study.changed(k=5, runs=500, alpha=0.1, compare=("ward",), reference="kmeans:k=4")
+    assert sweep_key(same) == sweep_key(study)
+    changes = {"reference": "pam", "seed": 1, "sigma": 2, "standardize": False, "starts": 1}
+    keys = [sweep_key(study.changed(**{name: value})) for name, value in changes.items()]
+    keys += [sweep_key(study), sweep_key(study, values=[2, 3])]
+    keys += [sweep_key(each, "starts") for each in (study, study.changed(k=5))]
+    assert len(set(keys)) == len(keys)
+
+
+def test_a_sweep_can_be_stopped():
+    def stop(progress):
+        progress.stop_requested = progress.stage != "Clustering the data"
+
+    with pytest.raises(StoppedError):
+        sweep(study_of(THREE), Progress(on_change=stop))
+
+
+def test_a_slow_method_gets_fewer_items_for_k_but_not_for_its_own_setting():
+    study = study_of(distinct_patterns(9000, 8, 3)[0], reference="spectral")
+    assert 300 <= len(Trials.of(study).rows) < 9000
+    assert len(Trials.of(study, "neighbors").rows) == 9000
+
+
+def test_a_reference_that_chooses_its_own_k_hands_over_to_kmeans():
+    result = swept(THREE, tried=range(1, 6), reference="divisive")
+    assert result.suggestion == 3
+    assert "k-means, because Divisive chooses its own K" in result.notes[0]
+    own = swept(THREE, "neighbors", [8], reference="divisive")
+    assert own.table["clusters"].tolist() == [3]
+    assert "gap" not in own.table
+
+
+def test_a_methods_own_setting_is_swept_past_values_that_it_refuses():
+    data = with_classes(THREE, TRUTH).rename(columns={"known": "<b>known"})
+    study = open_study(data, k=3, reference="spectral", labels="<b>known")
+    result = sweep(study, Progress(), "radius", [1e-6, 2])
+    assert result.suggestion is None
+    assert result.table["gap"].isna().tolist() == [True, False]
+    assert result.table["<b>known.misclassified"].iloc[1] == 0
+    assert "no result at radius = 1e-06" in result.sentences[-1]
+    assert "&lt;b&gt;known" in sweep_panels(result).layout.annotations[-1].text
+
+
+@pytest.mark.parametrize(
+    ("setting", "tried", "message"),
+    [
+        ("split", None, "Choose from k, neighbors"),
+        ("k", [45], "from 1 to 44"),
+        ("k", [2.5], "whole number"),
+        ("k", [1], "above 1"),
+        ("neighbors", [], "from 1 to 100 values"),
+        ("neighbors", ["many"], "whole number"),
+        ("radius", [1e-6], "no neighbour"),
+    ],
+)
+def test_bad_input_is_explained(setting, tried, message):
+    with pytest.raises(InputError, match=message):
+        swept(THREE, setting, tried, reference="spectral")
+
+
+def test_tiny_data_and_repeated_rows_are_swept():
+    assert swept(THREE[:3]).table["k"].tolist() == [1, 2]
+    assert swept(np.tile(THREE[:4], (5, 1))).table["k"].max() <= 3
+
+
+def page_for(values):
+    study, token = study_of(values), REGISTRY.create()
+    REGISTRY.find(token).open(study.inputs, study.settings)
+    return visit("choose_k.py", token), REGISTRY.find(token)
+
+
+def test_the_page_sets_the_suggested_k():
+    page, workspace = page_for(THREE)
+    assert "suggests K = 3" in page.info[0].value
+    [button] = page.button
+    assert button.label == "Use K = 3"
+    button.click().run()
+    assert workspace.study.settings.k == 3
+
+
+def test_the_page_offers_no_k_for_noise():
+    page, _ = page_for(np.random.default_rng(0).normal(size=(45, 8)))
+    assert "no clusters" in page.warning[0].value
+    assert not page.button
