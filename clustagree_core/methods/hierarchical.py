@@ -22,6 +22,7 @@ def by_linkage(linkage: str, values: Floats, k: int, seed: int, distance: str) -
 
     if distance == "correlation":
         distances = pdist(narrowed(_directions(values)), "sqeuclidean")  # 2 (1 - r)
+        distances[distances < 1e-12] = 0
     else:
         distances = pdist(narrowed(values))
     return _cut(fastcluster.linkage(distances, linkage, preserve_input=False), k)
@@ -35,8 +36,10 @@ def _directions(values: Floats) -> Floats:
 
 
 def _cut(tree: Floats, k: int) -> Ints:
+    """Items at no distance stay together, even if that leaves fewer than K clusters."""
     n = len(tree) + 1
-    return after_merges(tree[: n - k, :2].astype(np.intp), n)
+    count = max(n - k, int((tree[:, 2] == 0).sum()))
+    return after_merges(tree[:count, :2].astype(np.intp), n)
 
 
 def _linkage_method(linkage: str, summary: str) -> Method:
