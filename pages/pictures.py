@@ -4,14 +4,13 @@ import streamlit as st
 
 from clustagree_core import pictures
 from clustagree_core.clusterings import Clustering
-from clustagree_core.errors import InputError
 from clustagree_core.figures import graphs
-from clustagree_core.methods.divisive import DIVISIVE
+from clustagree_core.methods.base import MethodChoice
+from clustagree_core.methods.divisive import DIVISIVE, MAX_ITEMS
 from clustagree_core.methods.spectral import SPECTRAL
 from pages.shared import waiting
 from pages.shared.navigation import enter_page
 from pages.shared.steps import clustered, require_study
-from pages.shared.text import literal
 from pages.shared.widgets import chart
 
 Picture = TypeVar("Picture")
@@ -44,6 +43,12 @@ def colouring(key: str, default: int = 0) -> Clustering:
     return clusterings[position]
 
 
+def settings_of(choice: MethodChoice) -> str:
+    if choice.changed:
+        return f"The graph is that of {choice.title}."
+    return f"Each of the {items} is joined to its {choice.options['neighbors']} nearest."
+
+
 def note_subset(points: pictures.Points) -> None:
     if len(points.items) < len(ids):
         st.caption(f"{len(points.items):,} of the {len(ids):,} {items} are drawn.")
@@ -64,12 +69,13 @@ def show_network() -> None:
     network = computed("network", pictures.network(study, choice))
     classes = (at for at, clustering in enumerate(clusterings) if clustering.cluster_names)
     defaults = {"colour": 0, "second colour": next(classes, len(clusterings) - 1)}
-    for column, (key, default) in zip(st.columns(2), defaults.items(), strict=True):
+    columns = st.columns(min(2, len(clusterings)))
+    for column, (key, default) in zip(columns, defaults.items(), strict=False):
         with column:
             chart(graphs.network_figure(network, colouring(key, default), ids), f"network {key}")
     st.caption(
-        f"The same graph twice: lines join {items} with similar profiles, and pull them together. "
-        f"A real group is a tight knot with few lines leading out. Settings: {choice.title}."
+        f"Lines join {items} with similar profiles, and pull them together. "
+        f"A real group is a tight knot with few lines leading out. {settings_of(choice)}"
     )
     if len(network.items) < len(ids):
         st.caption(f"This is the graph of a random {len(network.items):,} of {len(ids):,} {items}.")
@@ -86,24 +92,26 @@ def show_eigenvector() -> None:
     chart(graphs.eigenvector_figure(vector, colouring("colour"), ids), "eigenvector")
     st.caption(
         f"The {items}, lined up from one side of the neighbour graph to the other. A jump is a "
-        f"natural border between groups; an even slope is a continuum. Settings: {choice.title}."
+        f"natural border between groups; an even slope is a continuum. {settings_of(choice)}"
     )
     note_subset(vector)
 
 
 def show_modularity() -> None:
-    choice = pictures.chosen_or_default(study, DIVISIVE)
-    try:
-        work = pictures.modularity(study, choice)
-    except InputError as error:
-        st.info(literal(f"This curve comes from divisive clustering. {error}"))
+    if len(ids) > MAX_ITEMS:
+        st.info(
+            f"This curve comes from divisive clustering, which takes at most {MAX_ITEMS} {items}, "
+            f"and there are {len(ids):,}. Keep fewer on the Data page to see it."
+        )
         return
-    chart(graphs.modularity_figure(computed("modularity", work)), "modularity")
+    choice = pictures.chosen_or_default(study, DIVISIVE)
     st.caption(
         "As the neighbour graph is cut into more clusters, modularity says how many more of its "
         "lines stay inside them than chance would leave. Divisive clustering takes the peak; a "
-        f"flat top means no clear number. Settings: {choice.title}."
+        f"flat top means no clear number. {settings_of(choice)}"
     )
+    curve = computed("modularity", pictures.modularity(study, choice))
+    chart(graphs.modularity_figure(curve), "modularity")
 
 
 VIEWS = {
