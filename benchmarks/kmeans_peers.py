@@ -72,7 +72,7 @@ def loop_over(peer: Clusterer, study: Study, n_runs: int) -> None:
 def race(table: pd.DataFrame, k: int, n_runs: int) -> dict[str, object]:
     study = open_study(table, k=k, starts=STARTS)
     plan, runs = study.plan, range(n_runs)
-    copies = plan.perturb(plan, runs)
+    copies = plan.copies(runs)
 
     def mean_squares(peer: Clusterer) -> float:
         return float(np.mean([sum_of_squares(c, peer(c, k, i)) for i, c in enumerate(copies)]))

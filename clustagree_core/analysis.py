@@ -22,7 +22,7 @@ from clustagree_core.judge.thresholds import ALPHAS, threshold_rank
 from clustagree_core.methods import parse_method
 from clustagree_core.methods.base import MethodChoice
 from clustagree_core.parallel import Workers
-from clustagree_core.perturb.models import add_noise
+from clustagree_core.perturb.models import PERTURBATIONS
 from clustagree_core.perturb.noise_level import estimate_noise
 from clustagree_core.perturb.plan import RunPlan, seconds_per_run
 from clustagree_core.perturb.runner import RunStore
@@ -52,9 +52,17 @@ class Study:
         return replace(self, settings=self.settings.changed(**options))
 
     @cached_property
+    def key(self) -> str:
+        return fingerprint(self.inputs.key, self.inputs.labels_key, self.settings)
+
+    @cached_property
     def prepared(self) -> Prepared:
-        table, options = self.inputs.table, self.settings.preparation
-        return self.cache.get("prepared", self._prepared_key, lambda: prepare(table, options))
+        inputs, options = self.inputs, self.settings.preparation
+        return self.cache.get(
+            "prepared",
+            self._prepared_key,
+            lambda: prepare(inputs.table, inputs.design, options, inputs.gene_list),
+        )
 
     @cached_property
     def reference_choice(self) -> MethodChoice:
@@ -109,11 +117,14 @@ class Study:
 
     @cached_property
     def estimated_sigma(self) -> float:
+        if self.prepared.noise is not None:
+            return float(self.prepared.noise.mean())
         return estimate_noise(self.prepared.values, self.reference.labels, self.prepared.features)
 
     @property
     def sigma(self) -> float:
-        return self.estimated_sigma if self.settings.sigma is None else self.settings.sigma
+        given = self.settings.sigma
+        return (self.estimated_sigma if given is None else given) * self.settings.sigma_factor
 
     @property
     def structure(self) -> Structure:
@@ -126,15 +137,18 @@ class Study:
 
     @cached_property
     def plan(self) -> RunPlan:
+        own_noise = self.prepared.noise if self.settings.sigma is None else None
         return RunPlan(
+            items=self.prepared.items,
             values=self.prepared.values.astype(np.float32),
             features=self.prepared.features,
             choice=self.reference_choice,
             k=self.settings.k,
             starts=self.settings.starts,
             seed=self.settings.seed,
-            perturb=add_noise,
-            sigma=self.sigma,
+            model=PERTURBATIONS[self.settings.perturbation],
+            sigma=self.sigma if own_noise is None else own_noise * self.settings.sigma_factor,
+            hidden=self.settings.hidden,
         )
 
     @cached_property
@@ -142,7 +156,9 @@ class Study:
         """Equal for studies whose runs are equal."""
         choice, settings = self.reference_choice, self.settings
         starts = settings.starts if choice.method.cluster_copies else None
-        return fingerprint(self._method_key(choice), starts, settings.sigma)
+        strength = PERTURBATIONS[settings.perturbation].strength
+        model = settings.perturbation, [getattr(settings, name) for name in strength]
+        return fingerprint(self._method_key(choice), starts, model)
 
     @property
     def runs(self) -> Ints:
@@ -178,6 +194,7 @@ class Study:
         shape, missing = self.prepared.values.shape, self.settings.runs - len(self.runs)
         each = seconds_per_run(self.reference_choice, shape, self.settings.k, self.settings.starts)
         clustering = self.seconds_to_cluster(self.settings.reference, *self.compared_methods)
+        each += PERTURBATIONS[self.settings.perturbation].seconds(self.prepared.items, *shape)
         return clustering + missing * each / self.workers.cores
 
     def run(self, progress: Progress) -> None:
@@ -192,7 +209,7 @@ class Study:
         """The result of the runs finished so far."""
         runs = self.runs
         threshold_rank(self.settings.alpha, len(runs))
-        key = fingerprint(self._prepared_key, self.inputs.labels, self.settings, len(runs))
+        key = fingerprint(self.key, len(runs))
         return self.cache.get("analysis", key, lambda: self._analyse(runs), keep=len(ALPHAS))
 
     def _analyse(self, runs: Ints) -> Analysis:
@@ -229,11 +246,11 @@ class Study:
 
     @cached_property
     def _prepared_key(self) -> str:
-        return fingerprint(self.inputs.table.key, self.settings.preparation)
+        return fingerprint(self.inputs.key, self.settings.preparation)
 
     @cached_property
     def _outside_labels(self) -> list[tuple[str, Ints, list[object]]]:
-        named = map(self.inputs.labels_of, self.inputs.labels)
+        named = (self.inputs.labels_of(each, self.prepared.items) for each in self.inputs.labels)
         return [(n, *clusterings.encode_outside(n, labels, self.prepared)) for n, labels in named]
 
     def _method_key(self, choice: MethodChoice) -> str:

@@ -37,7 +37,9 @@ def open_study(
     """Read and check everything, but run nothing yet."""
     layout = {f.name: options.pop(f.name) for f in fields(Layout) if f.name in options}
     settings, cores = Settings.from_options(**options), Workers(workers)
-    inputs = load_inputs(data, labels=() if labels is None else labels, **layout)
+    inputs = load_inputs(
+        data, items=settings.preparation.items, labels=() if labels is None else labels, **layout
+    )
     study = Study(inputs, settings, workers=cores)
     study.check()
     return study

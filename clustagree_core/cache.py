@@ -15,7 +15,8 @@ Result = TypeVar("Result")
 class Cache:
     """The latest few results of each stage, under a hash of all that they depend on."""
 
-    def __init__(self) -> None:
+    def __init__(self, parent: "Cache | None" = None) -> None:
+        self._parent = parent  # read from, never written to
         self._stages: defaultdict[str, OrderedDict[str, Any]] = defaultdict(OrderedDict)
         self._computing: WeakValueDictionary[str, Any] = WeakValueDictionary()
         self._lock = threading.Lock()
@@ -37,7 +38,8 @@ class Cache:
             results = self._stages[stage]
             if key in results:
                 results.move_to_end(key)
-            return results.get(key)
+                return results[key]
+        return self._parent.peek(stage, key) if self._parent else None
 
     def put(self, stage: str, key: str, result: object, keep: int = 2) -> None:
         with self._lock:

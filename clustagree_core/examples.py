@@ -19,7 +19,7 @@ class Example:
 
     def inputs(self) -> Inputs:
         labels = FOLDER / self.labels if self.labels.endswith(".csv") else self.labels
-        return load_inputs(FOLDER / self.file, labels=labels)
+        return load_inputs(FOLDER / self.file, items=self.settings.preparation.items, labels=labels)
 
 
 EXAMPLES = (
@@ -36,5 +36,12 @@ EXAMPLES = (
         file="simulation.csv",
         labels="true_pattern",
         settings=Settings(k=9, compare=("pam",)),
+    ),
+    Example(
+        title="Leukaemia patients",
+        description="38 samples to be clustered by 3,051 genes, with their diagnoses (Golub 1999).",
+        file="golub_leukaemia.csv",
+        labels="golub_diagnosis.csv",
+        settings=Settings.from_options(k=2, compare=("pam",), items="samples"),
     ),
 )

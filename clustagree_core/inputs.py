@@ -3,17 +3,21 @@
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import pandas as pd
 
 from clustagree_core.errors import InputError
+from clustagree_core.hashing import fingerprint
 from clustagree_core.io.labels import labels_for, read_labels
 from clustagree_core.io.names import find_columns
 from clustagree_core.io.read import read_table, table_from_frame
 from clustagree_core.io.source import Source
 from clustagree_core.io.table import Labelling, Layout, Table
+from clustagree_core.prepare.column_names import guess_design
+from clustagree_core.prepare.design import Design
 
 FilePath: TypeAlias = str | os.PathLike[str]
 LabelSource: TypeAlias = "FilePath | pd.Series | Labelling"
@@ -25,18 +29,42 @@ class Inputs:
     source: Source | None = None  # kept so that it can be read with another layout
     layout: Layout = field(default_factory=Layout)
     labels: tuple[str | Labelling, ...] = ()  # annotation columns by name, and label files
+    sheet: Design | None = None  # None: guessed from the column names
+    gene_list: tuple[str, ...] = ()
 
-    @property
-    def annotations(self) -> pd.DataFrame:
-        return self.table.row_annotations
+    @cached_property
+    def design(self) -> Design:
+        return self.sheet or guess_design(self.table.columns)
 
-    def labels_of(self, labels: str | Labelling) -> tuple[str, tuple[str, ...]]:
-        """Their name, and a label or "" for each row of the table."""
+    @cached_property
+    def key(self) -> str:
+        """Of all that preparation depends on."""
+        return fingerprint(self.table.key, self.sheet, self.gene_list)
+
+    @cached_property
+    def labels_key(self) -> str:
+        return fingerprint(self.labels)
+
+    def annotations(self, items: str) -> pd.DataFrame:
+        """The text that describes each gene, or each sample."""
+        if items == "genes":
+            return self.table.row_annotations
+        annotations = self.table.column_annotations
+        conditions = [sample.condition for sample in self.design.samples]
+        if 1 < len(set(conditions)) < len(conditions) and "condition" not in annotations:
+            annotations = annotations.assign(condition=conditions)
+        return annotations
+
+    def labels_of(self, labels: str | Labelling, items: str) -> tuple[str, tuple[str, ...]]:
+        """Their name, and a label or "" for each gene or sample of the table."""
         if isinstance(labels, Labelling):
-            return labels.name, labels_for(labels, self.table.ids)
-        annotations = self.annotations
+            ids = self.table.ids if items == "genes" else self.table.columns
+            return labels.name, labels_for(labels, ids)
+        annotations = self.annotations(items)
         if annotations.columns.empty:
-            raise InputError(f"{self.table.name} has no column {labels!r} that could hold labels.")
+            raise InputError(
+                f"{self.table.name} has no labels {labels!r} for its {items}. Give a label file."
+            )
         [column] = find_columns(self.table.name, [labels], list(annotations.columns))
         return labels, tuple(annotations.iloc[:, column])
 
@@ -44,13 +72,14 @@ class Inputs:
 def load_inputs(
     data: FilePath | pd.DataFrame,
     *,
+    items: str = "genes",
     labels: "LabelSource | Iterable[LabelSource]" = (),
     **layout_options: Any,
 ) -> Inputs:
     """Read the data and its labels. A label's text is a file if one exists, else a column."""
     several = isinstance(labels, Iterable) and not isinstance(labels, str | pd.Series | Mapping)
     outside = tuple(map(_read_labels, labels if several else [labels]))  # type: ignore[arg-type]
-    columns = tuple(name for name in outside if isinstance(name, str))
+    columns = tuple(name for name in outside if isinstance(name, str) and items == "genes")
     layout = replace(Layout(**layout_options), label_columns=columns)
     if isinstance(data, pd.DataFrame):
         return Inputs(table=table_from_frame(data, layout), layout=layout, labels=outside)

@@ -22,9 +22,10 @@ def table_head(table: Table) -> pd.DataFrame:
 def set_aside(table: Table, prepared: Prepared) -> pd.DataFrame:
     """The items that are not analysed, each with its reason."""
     absent = np.setdiff1d(np.arange(len(prepared.input_ids)), prepared.kept)
+    skipped = table.skipped if prepared.items == "genes" else ()
     return pd.DataFrame(
         {
-            "id": [*prepared.input_ids[absent], *(row.id for row in table.skipped)],
-            "reason": [*prepared.notes[absent], *(row.reason for row in table.skipped)],
+            "id": [*prepared.input_ids[absent], *(row.id for row in skipped)],
+            "reason": [*prepared.notes[absent], *(row.reason for row in skipped)],
         }
     )

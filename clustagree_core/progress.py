@@ -14,6 +14,7 @@ class Progress:
     """Written by the thread that works, and read by any other."""
 
     on_change: Callable[["Progress"], None] | None = None
+    step: str = ""  # of a study that goes through the stages several times
     stage: str = "Starting"
     done: int = 0
     total: int = 0
@@ -43,12 +44,14 @@ class Progress:
         return min(1.0, self.done / self.total) if self.total else 0.0
 
     def __str__(self) -> str:
+        text = f"{self.step}. {self.stage}" if self.step else self.stage
         if not self.total:
-            return self.stage
-        text = f"{self.stage}: {self.done:,} of {self.total:,}"
+            return text
+        text += f": {self.done:,} of {self.total:,}"
         since, done_then = self._began
         elapsed, done = time.monotonic() - since, self.done
-        if done_then < done < self.total and elapsed > 2:
+        # The first steps include start-up, and would give a wild figure.
+        if done_then + 3 < done < self.total and elapsed > 3:
             left = elapsed * (self.total - done) / (done - done_then)
             text += f", {describe_duration(left)} left"
         return text

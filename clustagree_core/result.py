@@ -65,7 +65,7 @@ class Analysis:
     @cached_property
     def annotations(self) -> pd.DataFrame:
         """The input's text about each analysed item."""
-        table = self.inputs.table.row_annotations
+        table = self.inputs.annotations(self.prepared.items)
         return table.reindex(self.prepared.kept).reset_index(drop=True)
 
     def on_equal_items(self) -> list[list[str]]:
@@ -90,6 +90,8 @@ class Analysis:
             "threshold": self.threshold,
             "comparisons": {name: _summarise(v) for name, v in self.verdicts.items()},
             "failed": self.failed,
+            "scale": self.prepared.scale,
+            "size_factors": self.prepared.size_factors,
             "preparation": [*self.inputs.table.notes, *self.prepared.steps],
             "settings": self.settings.options(),
             "versions": {"clustagree": __version__, "python": python_version()}
@@ -128,7 +130,7 @@ class Analysis:
         """The contents of items.csv: every item of the input, in its order."""
         prepared = self.prepared
         # Rows that the reader skipped go between the rows that they stood between.
-        skipped = self.inputs.table.skipped
+        skipped = self.inputs.table.skipped if prepared.items == "genes" else ()
         order = np.append(np.arange(len(prepared.input_ids)), [row.before - 0.5 for row in skipped])
         table = self.analysed_items.set_axis(prepared.kept).reindex(np.arange(len(order)))
         table["id"] = [*prepared.input_ids, *(row.id for row in skipped)]
@@ -136,7 +138,7 @@ class Analysis:
         table["status"] = table["status"].fillna(EXCLUDED)
         texts = table.select_dtypes(exclude="number").columns
         table[texts] = table[texts].fillna("")
-        annotations = self.inputs.table.row_annotations
+        annotations = self.inputs.annotations(prepared.items)
         names = made_unique([*table.columns, *annotations.columns])
         table = pd.concat([table, annotations.reindex(table.index, fill_value="")], axis=1)
         table = table.set_axis(names, axis=1)

@@ -16,6 +16,8 @@ from clustagree_core.judge.verdict import (
 )
 from clustagree_core.result import Analysis
 
+MAX_NAMED = 12
+
 
 def verdict_sentence(analysis: Analysis, name: str) -> str:
     verdict, items = analysis.verdicts[name], analysis.prepared.items
@@ -27,13 +29,13 @@ def verdict_sentence(analysis: Analysis, name: str) -> str:
     if verdict.word == AGREE:
         within = f", no more than noise alone moves {reference}" if n_apart else ""
         return f"{title} agrees with {reference}: {match}{within}."
-    if verdict.word == DISAGREE and verdict.threshold == 1:
-        return (
-            f"{match} between {title} and {reference}. Noise leaves {reference} unchanged, "
-            "so any difference counts as disagreement."
-        )
     if verdict.word == DISAGREE:
-        return f"{title} differs from {reference} by more than noise explains: {match}."
+        why = (
+            f"Noise almost never changes {reference}, so any difference counts"
+            if verdict.threshold == 1
+            else f"That is further than noise alone moves {reference}"
+        )
+        return f"Between {title} and {reference}, {match}. {why}."
     if verdict.word == NO_STRUCTURE:
         why = "the data looks like noise, so there are no clusters to agree about"
     elif min(np.count_nonzero(verdict.comparison.agreement.table.sum(axis=a)) for a in (0, 1)) == 1:
@@ -44,6 +46,12 @@ def verdict_sentence(analysis: Analysis, name: str) -> str:
             f"{MAX_CHANCE_PASS:.0%} is allowed)"
         )
     return f"{title} cannot be judged against {reference}: {match}, but {why}."
+
+
+def apart_sentence(analysis: Analysis, name: str) -> str:
+    """The items placed differently, by name, when they are few enough to read."""
+    apart = analysis.prepared.ids[analysis.verdicts[name].comparison.misclassified]
+    return f"Placed differently: {', '.join(apart)}." if 0 < len(apart) <= MAX_NAMED else ""
 
 
 def verdict_figures(analysis: Analysis, name: str) -> str:
@@ -71,8 +79,8 @@ def flag_sentence(analysis: Analysis, name: str) -> str:
         )
         text += f"; {verdict.n_flagged:,} flagged with those regrouped ({where})"
     return (
-        f"{text}. Noise alone flags {verdict.noise_flags_mean:,.0f} on average, and up to "
-        f"{verdict.noise_flags_high:,.0f} in 95% of runs."
+        f"{text}. Noise alone flags {verdict.noise_flags_mean:,.0f} on average "
+        f"(95th percentile: {verdict.noise_flags_high:,.0f})."
     )
 
 
@@ -100,10 +108,22 @@ def structure_sentence(analysis: Analysis) -> str:
     )
 
 
+def copies_phrase(analysis: Analysis) -> str:
+    settings = analysis.settings
+    features = "columns" if analysis.prepared.items == "genes" else "genes"
+    own = analysis.prepared.noise is not None and settings.sigma is None
+    level = "each gene's own noise level, on average" if own else "noise level"
+    return {
+        "noise": f"noisy copies of the data ({level} {analysis.sigma:.2f})",
+        "missing": f"copies of the data with {settings.hidden:.0%} of values hidden and refilled",
+        "resample": f"copies of the data with the {features} resampled",
+    }[settings.perturbation]
+
+
 def global_legend(analysis: Analysis) -> str:
     return (
         f"The bars show how well {analysis.reference.title} agrees with itself on "
-        f"{len(analysis.runs):,} noisy copies of the data (noise level {analysis.sigma:.2f}). "
+        f"{len(analysis.runs):,} {copies_phrase(analysis)}. "
         f"The threshold cuts off their lowest {analysis.settings.alpha * 100:g}%, and a clustering "
         "to its left disagrees. Identical clusterings score 1; unrelated ones about 0.5, not 0."
     )

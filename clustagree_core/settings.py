@@ -49,6 +49,24 @@ class _Options:
 class Preparation(_Options):
     """How the table becomes the matrix that is clustered."""
 
+    items: str = option("genes", str, "what is clustered", choices=("genes", "samples"))
+    scale: str = option(
+        "auto", str, "what the values are", choices=("auto", "counts", "linear", "log")
+    )
+    floor: float | None = option(None, float, "raise smaller values to this")
+    ceiling: float | None = option(None, float, "lower larger values to this")
+    min_fold: float | None = option(
+        None, float, "keep genes whose max/min exceeds this", within=(1, math.inf)
+    )
+    min_range: float | None = option(
+        None, float, "keep genes whose max-min exceeds this", within=(0, math.inf)
+    )
+    top: int | None = option(None, int, "keep this many genes, by variance", within=(2, math.inf))
+    merge_repeats: bool = option(False, bool, "merge rows that share an id")
+    replicates: bool = option(True, bool, "average replicates and take the noise from them")
+    fdr: float = option(
+        0.05, float, "of the test for genes that vary; 1 keeps all", within=(1e-12, 1)
+    )
     max_missing: float = option(0.2, float, "largest share of gaps in an item", within=(0, 0.9))
     standardize: bool = option(True, bool, "scale each item to mean 0 and deviation 1")
     ordered: bool | None = option(
@@ -65,9 +83,14 @@ class Settings(_Options):
     compare: tuple[str, ...] = option(
         (), tuple, "a method to judge (default: pam, when nothing else is compared)"
     )
+    perturbation: str = option(
+        "noise", str, "how copies are made", choices=("noise", "missing", "resample")
+    )
+    hidden: float = option(0.1, float, "share of values that `missing` hides", within=(0.001, 0.5))
     runs: int = option(10_000, int, "number of perturbed copies", within=(1, MAX_RUNS))
     starts: int = option(5, int, "k-means starts on each copy", within=(1, 1000))
     sigma: float | None = option(None, float, "noise level (default: estimated)", within=(0, 1e12))
+    sigma_factor: float = option(1.0, float, "multiplies the noise level", within=(0, 1000))
     seed: int = option(0, int, "seed of all randomness", within=(0, 2**32 - 1))
     alpha: float = option(0.05, float, "share of runs below the threshold", within=(1e-6, 0.5))
     weights: str = option("paper", str, "paper, equal, jaccard, or four numbers such as 4,1,1,1")

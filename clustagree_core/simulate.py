@@ -6,7 +6,9 @@ import pandas as pd
 from clustagree_core.arrays import Floats
 
 CLUSTER_SIZES = (49, 42, 51, 53, 57, 46, 38, 51, 56)
-AMPLITUDE = 1.0  # each pattern's deviation over time, in log2 units
+# Each pattern's deviation over time, in log2 units: what the paper's noise of 0.4, which is 0.56
+# once standardised, implies.
+AMPLITUDE = 0.6
 
 
 def patterns(n_times: int) -> dict[str, Floats]:

@@ -48,3 +48,13 @@ def item_table(analysis: Analysis, items: Ints) -> pd.DataFrame:
     ]
     names = made_unique([name for name, _ in columns])
     return pd.DataFrame({name: cells for name, (_, cells) in zip(names, columns, strict=True)})
+
+
+def cross_table(analysis: Analysis, name: str) -> pd.DataFrame:
+    """Items in each reference cluster (rows) and each of the comparison's clusters (columns)."""
+    reference, other = analysis.reference, analysis.compared[name]
+    table = analysis.verdicts[name].comparison.agreement.table
+    counts = pd.DataFrame(table[:, other.clusters])
+    counts.insert(0, "reference", [reference.name_of(cluster) for cluster in range(len(table))])
+    headings = [f"{reference.title} cluster", *map(other.name_of, other.clusters)]
+    return counts.set_axis(made_unique(headings), axis=1)

@@ -2,11 +2,11 @@ import streamlit as st
 
 from clustagree_core import sentences
 from clustagree_core.figures.histograms import global_histogram
-from clustagree_core.judge.verdict import AGREE, DISAGREE
 from clustagree_core.tables import comparison_table
 from pages.shared.navigation import enter_page, next_step
 from pages.shared.steps import require_analysis
 from pages.shared.text import literal
+from pages.shared.verdicts import show_verdicts
 from pages.shared.widgets import alpha_control, chart
 
 enter_page()
@@ -14,16 +14,7 @@ st.title("Agreement")
 study, analysis = require_analysis()
 items = analysis.prepared.items
 
-if not analysis.structure.present:
-    st.error(sentences.structure_sentence(analysis))
-for name, verdict in analysis.verdicts.items():
-    say = {AGREE: st.success, DISAGREE: st.warning}.get(verdict.word, st.info)
-    say(
-        f"**{verdict.word.capitalize()}.** {literal(sentences.verdict_sentence(analysis, name))}  "
-        f"\n:small[{sentences.verdict_figures(analysis, name)}]"
-    )
-for name, reason in analysis.failed.items():
-    st.error(literal(f"{name} could not be compared. {reason}"))
+show_verdicts(analysis)
 
 with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
     alpha_control(study)

@@ -7,7 +7,7 @@ from clustagree_core.previews import set_aside, table_head
 from clustagree_core.server.workspace import problem_with
 from pages.shared import session
 from pages.shared.navigation import enter_page, next_step
-from pages.shared.preparing import preparation_controls
+from pages.shared.preparing import filter_controls, items_control, scale_controls
 from pages.shared.text import literal
 from pages.shared.widgets import chart, upload
 
@@ -39,9 +39,13 @@ if study is None:
 
 table = study.inputs.table
 st.subheader(literal(table.name), anchor=False)
+items_control(study)
+with st.expander("Scale and gaps"):
+    scale_controls(study)
+with st.expander("Filter genes"):
+    filter_controls(study)
 if problem := problem_with(study):
     st.error(literal(problem))
-    preparation_controls(study, expanded=True)
     st.dataframe(table_head(table), hide_index=True)
     st.stop()
 
@@ -52,7 +56,6 @@ st.success(
     f"on {n_features:,} values each."
 )
 st.markdown("\n".join(f"- {literal(line)}" for line in (*table.notes, *prepared.steps)))
-preparation_controls(study)
 next_step("methods", "Choose methods")
 
 left_out = set_aside(table, prepared)

@@ -4,6 +4,7 @@ import streamlit as st
 
 from clustagree_core.agreement.measures import WEIGHT_SCHEMES
 from clustagree_core.figures.profiles import cluster_profiles
+from clustagree_core.methods import METHODS
 from clustagree_core.methods.base import MAX_CLUSTERS
 from pages.shared import choosing, session
 from pages.shared.navigation import enter_page, next_step
@@ -19,6 +20,12 @@ methods = study.compared_methods
 
 def replace_method(position: int, method: str) -> None:
     workspace.change(compare=(*methods[:position], method, *methods[position + 1 :]))
+
+
+def add_copy() -> None:
+    method, st.session_state["second copy"] = st.session_state["second copy"], None
+    if method:
+        workspace.change(compare=(*methods, method))
 
 
 reference, compared, classes = st.columns(3, gap="medium")
@@ -49,6 +56,16 @@ with st.expander("Expert settings"):
         st.markdown(f"**Compared: {choosing.title_of(method)}**")
         apply = partial(replace_method, position)
         choosing.method_settings(method, f"compared {position}", apply, own_k=True)
+    st.selectbox(
+        "Add a second copy of a method, to give it other settings",
+        list(METHODS),
+        index=None,
+        format_func=choosing.title_of,
+        key="second copy",
+        on_change=session.attempt,
+        args=(add_copy,),
+        width=420,
+    )
     setting(
         st.selectbox,
         "Weights of pairs",

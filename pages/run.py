@@ -1,6 +1,7 @@
 import streamlit as st
 
 from clustagree_core.judge.thresholds import fewest_runs
+from clustagree_core.perturb.models import PERTURBATIONS
 from clustagree_core.progress import describe_duration
 from clustagree_core.settings import MAX_RUNS
 from pages.shared.navigation import enter_page, next_step
@@ -12,27 +13,33 @@ enter_page()
 st.title("Run")
 study = require_study()
 settings = study.settings
+model = PERTURBATIONS[settings.perturbation]
 st.write(
-    f"Each run adds fresh noise to the data and clusters it again with "
-    f"{study.reference_choice.title}. Together they show how far noise alone moves the clusters."
+    f"Each run {model.summary}, and clusters the copy with {study.reference_choice.title}. "
+    "Together the runs show how far noise alone moves the clusters."
 )
 
-noise, runs, seed, starts = st.columns(4)
-with noise:
-    quick = study.seconds_to_cluster(settings.reference) <= PATIENCE_SECONDS
-    setting(
-        st.number_input,
-        "Noise level",
-        study,
-        "sigma",
-        min_value=0.0,
-        step=0.05,
-        format="%.3f",
-        clearable=True,
-        placeholder=f"{study.estimated_sigma:.3f} (estimated)" if quick else "estimated",
-        help="The deviation of the added noise. Leave it empty to use the estimate from your data. "
-        "More noise makes agreement easier to reach.",
-    )
+strength, runs, seed, _ = st.columns(4)
+with strength:
+    if "sigma" in model.strength:
+        quick = study.seconds_to_cluster(settings.reference) <= PATIENCE_SECONDS
+        source = "estimated" if study.prepared.noise is None else "from replicates"
+        setting(
+            st.number_input,
+            "Noise level",
+            study,
+            "sigma",
+            min_value=0.0,
+            step=0.05,
+            format="%.3f",
+            clearable=True,
+            placeholder=f"{study.estimated_sigma:.3f} ({source})" if quick else source,
+            help="The deviation of the added noise. Leave it empty to use the estimate from your "
+            "data. More noise makes agreement easier to reach.",
+        )
+    elif "hidden" in model.strength:
+        limits = {"min_value": 0.01, "max_value": 0.5, "format": "percent"}
+        setting(st.slider, "Share of values hidden", study, "hidden", **limits)
 with runs:
     setting(
         st.number_input,
@@ -53,7 +60,17 @@ with seed:
         min_value=0,
         help="One seed always gives one result.",
     )
-with starts:
+with st.expander("Expert settings"), st.container(horizontal=True):
+    setting(
+        st.selectbox,
+        "How copies are made",
+        study,
+        "perturbation",
+        options=list(PERTURBATIONS),
+        format_func=lambda name: PERTURBATIONS[name].title,
+        help="Noise is the paper's choice. The others ask what gaps or other measurements would "
+        "do.",
+    )
     if study.reference_choice.method.cluster_copies:
         setting(
             st.number_input,

@@ -17,7 +17,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options = vars(build_parser().parse_args(arguments))
         from clustagree_core.cli import commands  # after parsing, so that --help is instant
 
-        getattr(commands, options.pop("command") or "dashboard")(**options)
+        command = options.pop("command") or "dashboard"
+        if command != "dashboard" and "port" in options:
+            raise InputError(f"--port is for the dashboard, not for {command}.")
+        getattr(commands, command.replace("-", "_"))(**options)
     except InputError as error:
         print(f"clustagree: {error}", file=sys.stderr)
         return BAD_INPUT

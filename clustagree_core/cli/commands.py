@@ -6,13 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from clustagree_core import sentences
+from clustagree_core.analysis import Study
 from clustagree_core.api import open_study
 from clustagree_core.bundle import ROOT
 from clustagree_core.errors import InputError
 from clustagree_core.export.folder import check_writable, write_files
 from clustagree_core.export.tables import summary_json, to_csv
+from clustagree_core.parallel import Workers
 from clustagree_core.progress import Progress
 from clustagree_core.result import Analysis
+from clustagree_core.studies import robustness, simulation
 
 
 def dashboard(port: int | None = None) -> None:
@@ -25,11 +28,8 @@ def dashboard(port: int | None = None) -> None:
 
 
 def assess(data: str, out: str, **options: Any) -> None:
-    study = open_study(data, **options)
-    check_writable(Path(out))
-    for note in (*study.inputs.table.notes, *study.prepared.steps):
-        print(note, file=sys.stderr)
-    study.run(Progress(on_change=_ProgressLines()))
+    study = _open(data, out, options)
+    study.run(_progress())
     analysis = study.analysis()
     write_files(
         Path(out), {"summary.json": summary_json(analysis), "items.csv": to_csv(analysis.items)}
@@ -38,12 +38,70 @@ def assess(data: str, out: str, **options: Any) -> None:
     print(f"Results are in {out}", file=sys.stderr)
 
 
+def choose_k(
+    data: str, out: str = "", sweep: str = "k", values: list[float] | None = None, **options: Any
+) -> None:
+    from clustagree_core.studies.sweep import sweep as sweep_setting
+
+    if sweep != "k" and "k" not in options:
+        raise InputError(f"A sweep over {sweep} needs a number of clusters. Add --k.")
+    study = _open(data, out, {"k": 2} | options)
+    _report(sweep_setting(study, _progress(), sweep, values), out, "choose-k.csv")
+
+
+def all_pairs(data: str, out: str = "", **options: Any) -> None:
+    study = _open_for_variants(data, out, options)
+    _report(robustness.all_pairs(study, _progress()), out, "all-pairs.csv")
+
+
+def noise_sweep(data: str, out: str = "", **options: Any) -> None:
+    study = _open_for_variants(data, out, options)
+    _report(robustness.noise_sweep(study, _progress()), out, "noise-sweep.csv")
+
+
+def simulate(out: str = "", data_sets: int = simulation.DATA_SETS, **options: Any) -> None:
+    experiment = simulation.Experiment(**options)
+    found = simulation.simulation_study(experiment, Workers(), _progress(), data_sets)
+    _report(found, out, "simulation.csv")
+
+
+def _open(data: str, out: str, options: dict[str, Any]) -> Study:
+    study = open_study(data, **options)
+    if out:
+        check_writable(Path(out))
+    for note in (*study.inputs.table.notes, *study.prepared.steps):
+        print(note, file=sys.stderr)
+    return study
+
+
+def _open_for_variants(data: str, out: str, options: dict[str, Any]) -> Study:
+    study = _open(data, out, options)
+    return study if "runs" in options else robustness.with_few_runs(study)
+
+
+def _report(findings: Any, out: str, file_name: str) -> None:
+    """For any study's result: its `table`, then its `sentences`."""
+    if out:
+        write_files(Path(out), {file_name: to_csv(findings.table)})
+    print(findings.table.to_string(index=False, float_format="%.3f"), "", sep="\n")
+    print(*findings.sentences, sep="\n")
+
+
+def _progress() -> Progress:
+    return Progress(on_change=_ProgressLines())
+
+
 def _print_verdicts(analysis: Analysis) -> None:
     lines = [] if analysis.structure.present else [sentences.structure_sentence(analysis)]
     for name, verdict in analysis.verdicts.items():
         lines.append(f"{name}: {verdict.word}")
-        for say in (sentences.verdict_sentence, sentences.verdict_figures, sentences.flag_sentence):
-            lines.append(f"  {say(analysis, name)}")
+        tellers = (
+            sentences.verdict_sentence,
+            sentences.apart_sentence,
+            sentences.verdict_figures,
+            sentences.flag_sentence,
+        )
+        lines += [f"  {sentence}" for tell in tellers if (sentence := tell(analysis, name))]
     lines += [f"{name}: not compared\n  {reason}" for name, reason in analysis.failed.items()]
     print("\n".join([*lines, sentences.status_sentence(analysis)]))
 

@@ -31,25 +31,51 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command")
     parser.set_defaults(command=None)
 
-    assess = commands.add_parser(
-        "assess",
-        help="run an analysis and write its results",
-        epilog=f"Methods: {', '.join(METHODS)}. Settings follow a colon, as in pam:k=5.",
-    )
-    assess.add_argument("data", metavar="FILE", help="a table with genes in rows")
+    assess = _add_analysis(commands, "assess", "run an analysis and write its results")
     assess.add_argument("--out", required=True, metavar="DIR", help="folder for the results")
-    assess.add_argument(
+
+    choose_k = _add_analysis(commands, "choose-k", "suggest a number of clusters", needs_k=False)
+    choose_k.add_argument(
+        "--sweep", metavar="SETTING", help="k (default), or one such as neighbors"
+    )
+    choose_k.add_argument("--values", nargs="+", type=_number, metavar="X", help="values to try")
+    simulate = commands.add_parser("simulate", help="repeat the paper's simulation study")
+    simulate.add_argument("--noise", type=float, help="in the data (default: 0.4)")
+    simulate.add_argument("--times", dest="n_times", type=int, help="time points (default: 10)")
+    simulate.add_argument("--data-sets", type=int, help="how many to simulate (default: 100)")
+    simulate.add_argument("--seed", type=int, help="of the first data set (default: 0)")
+    for study in (
+        choose_k,
+        _add_analysis(commands, "all-pairs", "take each method in turn as the reference"),
+        _add_analysis(commands, "noise-sweep", "judge at half to twice the estimated noise"),
+        simulate,
+    ):
+        study.add_argument("--out", metavar="DIR", help="also write the table there, as CSV")
+    return parser
+
+
+def _add_analysis(
+    commands: Any, name: str, help: str, *, needs_k: bool = True
+) -> argparse.ArgumentParser:
+    methods = f"Methods: {', '.join(METHODS)}. Settings follow a colon: spectral:neighbors=6."
+    parser: argparse.ArgumentParser = commands.add_parser(name, help=help, epilog=methods)
+    parser.add_argument("data", metavar="FILE", help="a table with genes in rows")
+    parser.add_argument(
         "--labels",
         action="append",
         metavar="COLUMN_OR_FILE",
         help="an existing clustering to judge; repeatable",
     )
-    assess.add_argument("--workers", type=int, help="cores to use (default: all)")
+    parser.add_argument("--workers", type=int, help="cores to use (default: all)")
     for title, group in (("analysis", Settings), ("preparation", Preparation)):
-        section = assess.add_argument_group(title)
+        section = parser.add_argument_group(title)
         for declared in group.declared():
-            _add_setting(section, declared)
+            _add_setting(section, declared, required=needs_k and declared.default is MISSING)
     return parser
+
+
+def _number(text: str) -> float:
+    return int(text) if text.isdecimal() else float(text)
 
 
 def flag_of(name: str, value: object = True) -> str:
@@ -57,7 +83,7 @@ def flag_of(name: str, value: object = True) -> str:
     return _NEGATIONS.get(name, f"--no-{flag[2:]}") if value is False else flag
 
 
-def _add_setting(section: Any, declared: Field[Any]) -> None:
+def _add_setting(section: Any, declared: Field[Any], *, required: bool) -> None:
     name, default = declared.name, declared.default
     kind, help = declared.metadata["kind"], declared.metadata["help"]
     if kind is bool:
@@ -73,6 +99,6 @@ def _add_setting(section: Any, declared: Field[Any]) -> None:
             flag_of(name),
             type=kind,
             choices=declared.metadata["choices"] or None,
-            required=default is MISSING,
+            required=required,
             help=help if default in (None, MISSING) else f"{help} (default: {default})",
         )

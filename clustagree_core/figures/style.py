@@ -1,7 +1,7 @@
 """Colours and layout that all figures share."""
 
 import html
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import plotly.graph_objects as go
@@ -62,3 +62,9 @@ def new_figure(traces: Iterable[Any] = (), *, height: int = 360, **layout: Any) 
 
 def axis(title: str = "", **settings: Any) -> dict[str, Any]:
     return {"title": {"text": title}, "automargin": True, "zeroline": False} | settings
+
+
+def named_axis(title: str, names: Sequence[object], **settings: Any) -> dict[str, Any]:
+    """Names at 0, 1, 2, ... Unlike a category axis, it copes with repeats and with numbers."""
+    ticks = {"tickvals": list(range(len(names))), "ticktext": all_plain(names), "showgrid": False}
+    return axis(title, **ticks | settings)

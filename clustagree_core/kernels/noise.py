@@ -17,7 +17,7 @@ def add_normal_noise(values: Floats, deviations: Floats, draws: Ints) -> Floats:
     A draw picks one of 65,536 equally likely normal quantiles. That is several times faster than
     exact sampling, and differs from it only in having no values beyond 4.3 deviations.
     """
-    scales = np.broadcast_to(np.reshape(deviations, (-1, 1)), values.shape)
+    scales = np.broadcast_to(deviations, values.shape)
     copies: Floats = _add(
         as_float32(values).ravel(), as_float32(scales).ravel(), _quantiles(), draws
     )

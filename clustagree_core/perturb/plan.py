@@ -14,20 +14,38 @@ BLOCK_VALUES = 2**18  # perturbed values made at once: they stay in the processo
 _CLUSTERING_STREAM, _PERTURBING_STREAM = 1, 2
 
 
+@dataclass(frozen=True, kw_only=True)
+class Perturbation:
+    title: str
+    summary: str
+    make_copies: Callable[["RunPlan", range], Floats]  # -> runs x items x features
+    strength: tuple[str, ...]  # the settings that say how much it changes
+    seconds: Callable[..., float] = lambda items, n, d: 0.0  # rough cost of one copy
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class RunPlan:
+    items: str
     values: Floats  # items x features
     features: Design
     choice: MethodChoice
     k: int
     starts: int
     seed: int
-    perturb: Callable[["RunPlan", range], Floats]  # -> runs x items x features
-    sigma: float | Floats  # one for all items, or one each
+    model: Perturbation
+    sigma: float | Floats  # one for all values, or one each
+    hidden: float
 
     @cached_property
     def seconds_per_run(self) -> float:
-        return seconds_per_run(self.choice, self.values.shape, self.k, self.starts)
+        clustering = seconds_per_run(self.choice, self.values.shape, self.k, self.starts)
+        return clustering + self.model.seconds(self.items, *self.values.shape)
+
+    def copies(self, runs: range) -> Floats:
+        return self.model.make_copies(self, runs)
+
+    def generator(self, run: int) -> np.random.Generator:
+        return np.random.default_rng([self.seed, _PERTURBING_STREAM, run])
 
     def random_words(self, runs: range, count: int, stream: int = _PERTURBING_STREAM) -> Ints:
         """`count` random 64-bit words for each run, which owns that stretch of one long stream."""
@@ -43,7 +61,7 @@ class RunPlan:
         return labels
 
     def _run_block(self, runs: range) -> Ints:
-        copies = self.perturb(self, runs)
+        copies = self.copies(runs)
         seeds = self.random_words(runs, 1, _CLUSTERING_STREAM).ravel().astype(np.uint32)
         if cluster_copies := self.choice.method.cluster_copies:
             return cluster_copies(copies, self.choice.n_clusters(self.k), seeds, self.starts)

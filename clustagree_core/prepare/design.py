@@ -74,6 +74,9 @@ class Design:
             keys.sort(key=lambda key: (not _CONTROL.match(key[0]), key[0], key[1] or 0))
         return [groups[key] for key in keys]
 
+    def included(self) -> list[int]:
+        return [column for column, sample in enumerate(self.samples) if sample.include]
+
     def take(self, columns: list[int]) -> "Design":
         return replace(self, samples=tuple(self.samples[column] for column in columns))
 

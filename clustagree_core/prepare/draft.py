@@ -1,13 +1,12 @@
 """The matrix while it is being prepared, with an account of every row that leaves it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from clustagree_core.arrays import Floats, Ints, Mask, Texts
 from clustagree_core.errors import InputError
-from clustagree_core.io.table import Table
 from clustagree_core.prepare.design import Design
 
 
@@ -18,12 +17,13 @@ class Draft:
     design: Design  # of the columns
     kept: Ints  # each row's position among the input's
     notes: Texts  # for each row of the input
-    steps: list[str] = field(default_factory=list)
+    steps: list[str]
+    noise: Floats | None = None  # the deviation of each value, where replicates give it
 
     @classmethod
-    def of(cls, table: Table, design: Design) -> Self:
-        count = len(table.ids)
-        return cls("genes", table.values, design, np.arange(count), np.full(count, "", object))
+    def of(cls, items: str, values: Floats, design: Design, steps: list[str]) -> Self:
+        count = len(values)
+        return cls(items, values, design, np.arange(count), np.full(count, "", object), steps)
 
     def set_aside(self, rows: Mask, reason: str, remedy: str = "Check the table.") -> None:
         """`reason` completes "set aside:"; `remedy` is said when no row would be left."""
@@ -37,8 +37,11 @@ class Draft:
             )
         self.notes[self.kept[rows]] = reason
         self.values, self.kept = self.values[~rows], self.kept[~rows]
+        if self.noise is not None:
+            self.noise = self.noise[~rows]
         self.steps.append(f"Set aside {rows.sum():,} with {reason}: {left:,} {self.items} left.")
 
     def take_columns(self, columns: list[int]) -> None:
         if columns != list(range(self.values.shape[1])):
             self.values, self.design = self.values[:, columns], self.design.take(columns)
+            self.noise = None if self.noise is None else self.noise[:, columns]

@@ -1,6 +1,7 @@
 """The steps of preparation, in their order."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -9,13 +10,14 @@ from clustagree_core.arrays import Floats, Ints, Texts
 from clustagree_core.errors import InputError
 from clustagree_core.hashing import fingerprint
 from clustagree_core.io.table import Table
-from clustagree_core.io.wording import counted
-from clustagree_core.prepare.column_names import guess_design
+from clustagree_core.io.wording import counted, listed
+from clustagree_core.prepare import replicates, scale, selection
 from clustagree_core.prepare.design import Design
 from clustagree_core.prepare.draft import Draft
 from clustagree_core.prepare.gaps import fill_gaps
 from clustagree_core.prepare.standardize import (
     MIN_FEATURES,
+    deviations,
     distinct_rows,
     is_constant,
     standardize,
@@ -29,12 +31,15 @@ class Prepared:
 
     items: str  # "genes" or "samples"
     values: Floats  # analysed items x features
+    noise: Floats | None = None  # the deviation of each of `values`, where replicates give it
     features: Design
     standardized: bool
     input_ids: Texts  # every item of the input, analysed or not
     notes: Texts  # for each of those: why it was set aside, or what was done to it
     kept: Ints  # each analysed item's position among them
     steps: tuple[str, ...]
+    scale: str
+    size_factors: dict[str, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.values.setflags(write=False)
@@ -42,7 +47,7 @@ class Prepared:
     @cached_property
     def key(self) -> str:
         """Changes exactly when clustering or perturbing could give another result."""
-        return fingerprint(self.values, self.features, self.standardized)
+        return fingerprint(self.items, self.values, self.noise, self.features, self.standardized)
 
     @cached_property
     def ids(self) -> Texts:
@@ -53,34 +58,117 @@ class Prepared:
         return len(distinct_rows(self.values))
 
 
-def prepare(table: Table, options: Preparation) -> Prepared:
-    draft = Draft.of(table, guess_design(table.columns))
-    _order_columns(draft, options.ordered)
-    _limit_gaps(draft, options.max_missing)
-    if options.standardize:  # before filling, which would give a flat gene its neighbours' shape
-        draft.set_aside(is_constant(draft.values), "no variation")
-    _fill_gaps(draft)
+def prepare(
+    table: Table, design: Design, options: Preparation, gene_list: Sequence[str] = ()
+) -> Prepared:
+    ids = np.array(table.ids, object)
+    if options.items == "samples":
+        samples = _usable_samples(table, design, options)
+        genes, kind, factors = log_values(table, design, samples.kept.tolist(), options)
+        genes.steps[:0] = samples.steps
+        _select_genes(genes, ids, options, gene_list)
+        _fill_gaps(genes)
+        draft, samples.values, samples.steps = samples, genes.values.T, genes.steps
+        draft.design, ids = (
+            Design.unordered(ids[genes.kept].tolist()),
+            np.array(table.columns, object),
+        )
+        if options.standardize:
+            draft.set_aside(is_constant(draft.values), "no variation")
+    else:
+        draft, kind, factors = log_values(table, design, design.included(), options)
+        groups = draft.design.groups()
+        replicated = options.replicates and len(groups) < len(draft.design.samples)
+        tested = replicated and replicates.can_estimate_noise(groups) and not gene_list
+        _select_genes(draft, ids, options, gene_list, test_replicates=tested and options.fdr < 1)
+        if replicated:
+            replicates.use_replicates(draft, min_columns=MIN_FEATURES if options.standardize else 2)
+        _order_columns(draft, options.ordered)
+        if options.standardize:  # before filling, which would give a flat gene a shape
+            draft.set_aside(is_constant(draft.values), "no variation")
+        _fill_gaps(draft)
     if options.standardize:
         _standardize(draft)
     return Prepared(
         items=draft.items,
         values=np.array(draft.values, order="C"),
+        noise=draft.noise,
         features=draft.design,
         standardized=options.standardize,
-        input_ids=np.array(table.ids, object),
+        input_ids=ids,
         notes=draft.notes,
         kept=draft.kept,
         steps=tuple(draft.steps),
+        scale=kind,
+        size_factors=factors,
     )
 
 
+def log_values(
+    table: Table, design: Design, columns: list[int], options: Preparation
+) -> tuple[Draft, str, dict[str, float]]:
+    """Genes x these columns, filtered and on a log scale; the scale read; any size factors."""
+    if len(columns) < 2:
+        raise InputError(
+            f"Clustering needs at least 2 samples, and there is {len(columns) or 'none'}. "
+            "Choose more sample columns."
+        )
+    draft, factors = Draft.of("genes", table.values, design, []), {}
+    draft.take_columns(columns)
+    if options.items == "genes" and (omitted := [s.name for s in design.samples if not s.include]):
+        draft.steps.append(f"Left out {counted(len(omitted), 'sample')}: {listed(omitted)}.")
+    kind = scale.detect_scale(draft.values) if options.scale == "auto" else options.scale
+    draft.steps.append(f"Took the values to be {scale.SCALES[kind]}.")
+    if options.merge_repeats:
+        selection.merge_repeats(draft, np.array(table.ids, object), add=kind == "counts")
+    if kind == "counts":
+        group_size = int(np.median([len(group) for group in draft.design.groups()]))
+        factors = scale.normalise_counts(draft, min_samples=max(2, min(group_size, 10)))
+
+    floor = options.floor
+    if kind == "linear" and (floor is None or floor < 0):
+        floor = scale.background_floor(draft.values)
+    selection.clip(draft, floor, options.ceiling)
+    has_zeros = kind == "counts" or bool((draft.values <= 0).any())
+    offset = None if kind == "log" else float(has_zeros)
+    selection.filter_by_variation(draft, options.min_fold, options.min_range, offset=offset)
+    if offset is not None:
+        scale.take_log(draft, offset)
+    return draft, kind, factors
+
+
+def _usable_samples(table: Table, design: Design, options: Preparation) -> Draft:
+    # A gene that most samples lack is the gene's fault, and is set aside in its turn.
+    measured = table.values[np.isnan(table.values).mean(axis=1) <= 0.5]
+    draft = Draft.of("samples", (measured if len(measured) else table.values).T, Design(()), [])
+    omitted = np.array([not sample.include for sample in design.samples])
+    draft.set_aside(omitted, "no tick in the sample sheet", "Include more samples.")
+    selection.limit_gaps(draft, options.max_missing)
+    return draft
+
+
+def _select_genes(
+    draft: Draft,
+    ids: Texts,
+    options: Preparation,
+    gene_list: Sequence[str],
+    *,
+    test_replicates: bool = False,
+) -> None:
+    if gene_list:
+        selection.keep_listed(draft, ids, gene_list)
+    selection.limit_gaps(draft, options.max_missing)
+    if test_replicates:
+        replicates.drop_flat_genes(draft, options.fdr)
+    if options.top:
+        selection.keep_most_variable(draft, options.top)
+
+
 def _order_columns(draft: Draft, ordered: bool | None) -> None:
-    if len(draft.design.samples) < 2:
-        raise InputError("Clustering needs at least 2 sample columns, and there is only one.")
+    by_time = [column for group in draft.design.groups() for column in group]
     if ordered is False:
         draft.design = Design.unordered(draft.design.names)
-    by_time = [column for group in draft.design.groups() for column in group]
-    if ordered and not draft.design.take(by_time).ordered:
+    elif ordered and not draft.design.take(by_time).ordered:
         draft.design = draft.design.as_one_course()
     else:
         draft.take_columns(by_time)
@@ -89,15 +177,6 @@ def _order_columns(draft: Draft, ordered: bool | None) -> None:
         f"Treated the columns as {counted(courses, 'time course')}, in order of time."
         if draft.design.ordered
         else "Treated the columns as having no order."
-    )
-
-
-def _limit_gaps(draft: Draft, max_missing: float) -> None:
-    missing = np.isnan(draft.values).mean(axis=1)
-    draft.set_aside(
-        missing > max_missing + 1e-9,
-        f"more than {max_missing:.0%} of values missing",
-        "Leave out the columns with most gaps, or allow more gaps (max_missing).",
     )
 
 
@@ -119,5 +198,7 @@ def _standardize(draft: Draft) -> None:
             f"Standardising needs at least {MIN_FEATURES} values for each of the {draft.items}, "
             f"and there are {n_features}. Add more, or turn standardising off (--no-standardize)."
         )
+    if draft.noise is not None:
+        draft.noise = draft.noise / deviations(draft.values)[:, np.newaxis]
     draft.values = standardize(draft.values)
     draft.steps.append(f"Standardised each of the {draft.items} to mean 0 and deviation 1.")

@@ -40,8 +40,8 @@ class Workspace:
     def open(self, inputs: Inputs, settings: Settings | None = None) -> Study:
         """Start on new data. It is accepted even if it needs other settings to be prepared."""
         self.reserve(self, 3 * inputs.table.values.nbytes)
-        k = max(2, min(FIRST_K, len(inputs.table.ids) // 3))
-        study = Study(inputs, settings or Settings(k=k), self.cache, self.workers)
+        settings = settings or Settings(k=_first_k(inputs, "genes"))
+        study = Study(inputs, settings, self.cache, self.workers)
         with self._lock:
             if self.study and problem_with(self.study) is None:
                 self.previous = self.study
@@ -59,6 +59,15 @@ class Workspace:
 
     def change_inputs(self, **parts: Any) -> None:
         self._try(lambda study: replace(study, inputs=replace(study.inputs, **parts)))
+
+    def change_items(self, items: str) -> None:
+        """Labels and K that were chosen for genes make no sense for samples, nor the reverse."""
+
+        def edit(study: Study) -> Study:
+            fresh = replace(study, inputs=replace(study.inputs, labels=()))
+            return fresh.changed(items=items, k=_first_k(study.inputs, items))
+
+        self._try(edit)
 
     def start_runs(self) -> None:
         study = self.study
@@ -115,6 +124,10 @@ class Workspace:
         self.study = study
         if problem_with(study) or not self.job(RUNS, study.runs_key):
             self.stop(RUNS)  # nobody could see its result; the runs so far stay in the cache
+
+
+def _first_k(inputs: Inputs, items: str) -> int:
+    return max(2, min(FIRST_K, len(inputs.table.ids) // 3)) if items == "genes" else 2
 
 
 def problem_with(study: Study) -> str | None:

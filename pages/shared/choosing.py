@@ -61,7 +61,10 @@ def labels_control(study: Study) -> None:
         labelling = read_labels(source)
         use([*(kept for kept in inputs.labels if _name(kept) != _name(labelling)), labelling])
 
-    available = {_name(labels): labels for labels in (*inputs.annotations, *inputs.labels)}
+    available = {
+        _name(labels): labels
+        for labels in (*inputs.annotations(study.prepared.items), *inputs.labels)
+    }
     bound(
         st.multiselect,
         "Classes that you already have",

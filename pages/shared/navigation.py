@@ -13,13 +13,18 @@ _SECTIONS = {
     "": {"home": ("Home", "home")},
     "Set up": {
         "data": ("Data", "table"),
+        "choose_k": ("Choose K", "pin"),
         "methods": ("Methods", "category"),
         "run": ("Run", "play_circle"),
     },
     "Results": {
         "agreement": ("Agreement", "balance"),
         "genes": ("Genes", "genetics"),
+        "differences": ("Differences", "compare_arrows"),
+        "pictures": ("Pictures", "scatter_plot"),
+        "robustness": ("Robustness", "fact_check"),
     },
+    "Learn": {"simulation": ("Simulation", "science")},
 }
 _navigating = ContextVar("navigating", default=False)
 
@@ -38,7 +43,9 @@ def navigate() -> None:
         layout="wide",
         initial_sidebar_state=220,
     )
-    chosen = st.navigation({title: list(map(page, pages)) for title, pages in _SECTIONS.items()})
+    chosen = st.navigation(
+        {title: list(map(page, pages)) for title, pages in _SECTIONS.items()}, expanded=True
+    )
     st.html(_FOLDER / "shared/style.css")
     mark = _navigating.set(True)
     try:

@@ -1,45 +1,109 @@
 """The controls for how a table is prepared."""
 
+from typing import Any
+
 import streamlit as st
 
 from clustagree_core.analysis import Study
-from pages.shared.widgets import setting
+from clustagree_core.prepare.scale import SCALES
+from pages.shared import session
+from pages.shared.widgets import bound, setting
 
-_ORDERS = {None: "Judge by their names", True: "A series", False: "No order"}
+_ORDERS = {"auto": None, "a series": True, "unordered": False}
+_VARIATION: dict[str, tuple[str, str, dict[str, Any]]] = {
+    "floor": ("Floor", "Smaller values are raised to this, before logs are taken.", {}),
+    "ceiling": ("Ceiling", "Larger values are lowered to this.", {}),
+    "min_fold": (
+        "Minimum fold",
+        "Keep genes whose maximum over minimum exceeds this.",
+        {"min_value": 1.0},
+    ),
+    "min_range": (
+        "Minimum range",
+        "Keep genes whose maximum minus minimum exceeds this.",
+        {"min_value": 0.0},
+    ),
+}
 
 
-def preparation_controls(study: Study, *, expanded: bool = False) -> None:
-    with st.expander("Change the preparation", expanded):
-        order, gaps, scaling = st.columns(3, vertical_alignment="bottom")
-        with order:
+def items_control(study: Study) -> None:
+    bound(
+        st.segmented_control,
+        "Cluster the",
+        key="items",
+        value=study.settings.preparation.items,
+        apply=lambda items: session.workspace().change_items(items),
+        options=["genes", "samples"],
+        required=True,
+        help="Genes, to find those that behave alike; or samples, to find kinds of tumour or "
+        "tissue.",
+    )
+
+
+def scale_controls(study: Study) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        setting(
+            st.selectbox,
+            "The values are",
+            study,
+            "scale",
+            options=["auto", *SCALES],
+            format_func=lambda scale: SCALES.get(scale, "to be recognised"),
+            help="Counts are corrected for depth and logged. Log values are never logged again.",
+        )
+        bound(
+            st.selectbox,
+            "The columns are",
+            key="ordered",
+            value=next(k for k, v in _ORDERS.items() if v is study.settings.preparation.ordered),
+            apply=lambda order: session.workspace().change(ordered=_ORDERS[order]),
+            options=list(_ORDERS),
+            format_func=lambda order: order.replace("auto", "to be judged by their names"),
+            help="In a series, gaps are interpolated and noise is read from neighbouring times.",
+        )
+        setting(
+            st.slider,
+            "Largest share of gaps",
+            study,
+            "max_missing",
+            min_value=0.0,
+            max_value=0.9,
+            step=0.05,
+            format="percent",
+            help="Those with more are set aside. Fewer gaps are filled in.",
+        )
+        setting(
+            st.toggle,
+            "Standardise",
+            study,
+            "standardize",
+            help="Cluster by the shape of each profile, whatever its level and amplitude.",
+        )
+
+
+def filter_controls(study: Study) -> None:
+    optional = {"clearable": True, "placeholder": "none"}
+    with st.container(horizontal=True):
+        for name, (label, help, limits) in _VARIATION.items():
             setting(
-                st.selectbox,
-                "The columns are",
+                st.number_input,
+                label,
                 study,
-                "ordered",
-                options=list(_ORDERS),
-                format_func=_ORDERS.get,
-                placeholder=_ORDERS[None],
-                help="In a series, gaps are interpolated and noise is read from neighbouring "
-                "times.",
+                name,
+                help=help,
+                step=1.0,
+                format="%g",
+                **optional,
+                **limits,
             )
-        with gaps:
-            setting(
-                st.slider,
-                "Largest share of gaps",
-                study,
-                "max_missing",
-                min_value=0.0,
-                max_value=0.9,
-                step=0.05,
-                format="percent",
-                help="Those with more are set aside. Fewer gaps are filled in.",
-            )
-        with scaling:
-            setting(
-                st.toggle,
-                "Standardise",
-                study,
-                "standardize",
-                help="Cluster by the shape of each profile, whatever its level and amplitude.",
-            )
+        help = "Keep this many genes: those of highest variance."
+        setting(
+            st.number_input,
+            "Most variable genes",
+            study,
+            "top",
+            help=help,
+            min_value=2,
+            step=100,
+            **optional,
+        )

@@ -44,11 +44,9 @@ def workspace() -> Workspace:
     return found
 
 
-def attempt(action: Callable[[], object]) -> bool:
+def attempt(action: Callable[[], object]) -> None:
     """For widget callbacks: a refusal is shown at the top of the page that follows."""
     try:
         action()
     except InputError as error:
         st.session_state[_ERROR] = str(error)
-        return False
-    return True

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
+import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
 from clustagree_core.analysis import Study
+from clustagree_core.export.tables import to_csv
 from clustagree_core.figures.style import TOOLBAR
 from clustagree_core.io.source import Source
 from clustagree_core.judge.thresholds import ALPHAS
@@ -75,3 +77,7 @@ def chart(figure: go.Figure, key: str, **options: Any) -> Any:
 def download(label: str, build: Callable[[], bytes], file_name: str, **options: Any) -> None:
     icon = ":material/download:"
     st.download_button(label, build, file_name, on_click="ignore", icon=icon, **options)
+
+
+def download_table(label: str, table: pd.DataFrame, file_name: str) -> None:
+    download(label, lambda: to_csv(table), file_name)

@@ -56,7 +56,7 @@ def test_noise_is_independent_between_cells_and_between_runs(plan):
 
 def test_each_item_can_have_its_own_level(plan):
     levels = np.linspace(0, 2, 9)
-    noise = add_noise(replace(plan, sigma=levels), range(3000)) - plan.values
+    noise = add_noise(replace(plan, sigma=levels[:, None]), range(3000)) - plan.values
     np.testing.assert_allclose(noise.std(axis=(0, 2)), levels, rtol=0.02)
 
 

@@ -50,7 +50,7 @@ def test_gaps_in_a_time_course_are_interpolated_in_real_time():
 def test_interpolation_never_crosses_conditions():
     values = np.array([[1, 2, np.nan, 50, 60, 70], [6, 5, 4, 3, 2, 1]])
     columns = [f"{strain}_{hour}h" for strain in ("wt", "ko") for hour in range(3)]
-    assert prepared(values, columns, standardize=False).values[0, 2] == 2
+    assert prepared(values, columns, standardize=False, scale="log").values[0, 2] == 2
 
 
 def test_gaps_without_an_order_are_filled_from_like_genes():

@@ -2,6 +2,7 @@ import re
 
 import pandas as pd
 import psutil
+import pytest
 
 from clustagree_core import assess
 from clustagree_core.examples import FOLDER
@@ -17,6 +18,7 @@ def test_from_upload_to_download_with_a_refresh_in_mid_run(visitor):
     visitor.fill("Number of clusters (K)", 9)
     visitor.choose("Classes that you already have", "true_pattern")
     visitor.click("Go on to the run")
+    visitor.unfold("Expert settings")
     visitor.fill("K-means starts in each run", 200)
     visitor.fill("Runs", 500_000)
     visitor.click("Start")
@@ -71,3 +73,25 @@ def test_the_server_listens_on_loopback_only(address):
     port = int(address.rpartition(":")[2])
     sockets = [s for child in psutil.Process().children() for s in child.net_connections()]
     assert {s.laddr.ip for s in sockets if s.laddr.port == port} == {"127.0.0.1"}
+
+
+@pytest.mark.parametrize("method", ["PAM", "spectral"])
+def test_a_second_visitor_is_served_while_a_slow_method_runs(new_visitor, method):
+    busy, other = new_visitor(), new_visitor()
+    busy.open("data")
+    busy.click("Yeast cell cycle")
+    busy.go("Methods")
+    busy.choose("Reference method", method)
+    busy.go("Run")
+    busy.fill("Runs", 100_000)
+    busy.click("Start")
+    busy.sees(re.compile(r"copies: [1-9][\d,]* of 100,000"))
+
+    other.open("data")
+    other.click("Simulated time course")
+    other.sees("443 of 443 genes are ready")
+    other.go("Run")
+    other.click("Start")
+    other.sees("1 job ahead of yours")
+    busy.click("Stop")
+    other.sees("All 10,000 runs are finished")

@@ -1,0 +1,84 @@
+"""Telling counts, linear values and logs apart, and bringing the first two to log2."""
+
+import numpy as np
+
+from clustagree_core.arrays import Floats
+from clustagree_core.errors import InputError
+from clustagree_core.io.wording import counted, quoted
+from clustagree_core.prepare.draft import Draft
+
+SCALES = {
+    "counts": "read counts",
+    "linear": "intensities or ratios that are not yet logged",
+    "log": "log values",
+}
+MIN_READS = 10
+_LARGEST_LOG = 45  # beyond any log2 value or qPCR cycle number
+_MIN_GENES_FOR_RATIOS = 10
+
+
+def detect_scale(values: Floats) -> str:
+    """One of `SCALES`. What is not clearly counts or linear is left alone, as "log"."""
+    sample = values[:: max(1, values.size // 500_000)]
+    sample = sample[np.isfinite(sample)]
+    if not sample.any():
+        return "log"
+    least, low, middle, high, most = np.quantile(sample, [0, 0.01, 0.5, 0.99, 1])
+    if least < 0:  # background-subtracted intensities dip below zero, but far less than they rise
+        return "linear" if high > max(_LARGEST_LOG, middle + 4 * (middle - low)) else "log"
+    whole = float((sample[sample > 0] % 1 == 0).mean())
+    # salmon and RSEM share some reads between genes, so only part of their counts are whole.
+    if most > _LARGEST_LOG and (whole == 1 or (whole > 0.25 and least == 0)):
+        return "counts"
+    if high > _LARGEST_LOG or (most > 2 * _LARGEST_LOG and high > 10 * middle):
+        return "linear"
+    if least > 0 and low < 1 < high and low < middle < high and (middle < 2 or most > 30):
+        lopsided = (high - middle) / (middle - low)
+        lopsided_as_log = np.log(high / middle) / np.log(middle / low)
+        if lopsided > max(1.5, lopsided_as_log, 1 / lopsided_as_log):
+            return "linear"  # ratios: about 1, and symmetric only once logged
+    return "log"
+
+
+def size_factors(counts: Floats) -> Floats:
+    """Each library's median ratio to the genes' geometric means (Anders and Huber 2010)."""
+    logs = np.log(counts[(counts > 0).all(axis=1)])
+    if len(logs) >= min(_MIN_GENES_FOR_RATIOS, len(counts)):
+        factors: Floats = np.exp(np.median(logs - logs.mean(axis=1, keepdims=True), axis=0))
+        return factors
+    depths = np.log(np.nansum(counts, axis=0))  # too sparse for ratios
+    return np.exp(depths - depths.mean())
+
+
+def normalise_counts(draft: Draft, min_samples: int) -> dict[str, float]:
+    """Size factors come from all genes, since any selection would bias them."""
+    counts, names = draft.values, draft.design.names
+    if (counts < 0).any():
+        raise InputError("Counts cannot be negative. Set the scale to log or linear.")
+    if len(empty := np.flatnonzero(np.nansum(counts, axis=0) == 0)):
+        raise InputError(
+            f"The sample {quoted(names[empty[0]])} has no reads. Leave it out in the sample sheet."
+        )
+    factors = size_factors(counts)
+    draft.values = counts / factors
+    draft.steps.append(
+        "Corrected for sequencing depth by the median of ratios (size factors "
+        f"{factors.min():.2f} to {factors.max():.2f})."
+    )
+    draft.set_aside(
+        (counts >= MIN_READS).sum(axis=1) < min_samples,
+        f"too few reads (the minimum is {MIN_READS} in {counted(min_samples, 'sample')})",
+        "If these are not read counts, set the scale to linear or log.",
+    )
+    return dict(zip(names, factors.tolist(), strict=True))
+
+
+def background_floor(values: Floats) -> float | None:
+    """Negative intensities are pure background noise, so their size shows where signal starts."""
+    negative = values[values < 0]
+    return float(f"{-np.median(negative):.2g}") if len(negative) else None
+
+
+def take_log(draft: Draft, offset: float) -> None:
+    draft.values = np.log2(draft.values + offset)
+    draft.steps.append("Took log2 of each value" + (f" plus {offset:g}." if offset else "."))

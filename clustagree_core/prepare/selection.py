@@ -1,0 +1,82 @@
+"""Choosing the genes that are worth clustering."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from clustagree_core.arrays import Floats, Texts
+from clustagree_core.errors import InputError
+from clustagree_core.io.names import match_names
+from clustagree_core.io.wording import counted, listed
+from clustagree_core.prepare.draft import Draft
+
+
+def clip(draft: Draft, floor: float | None, ceiling: float | None) -> None:
+    if floor is not None and ceiling is not None and floor >= ceiling:
+        raise InputError(f"The floor ({floor:g}) must be below the ceiling ({ceiling:g}).")
+    if floor is not None:
+        draft.values = np.maximum(draft.values, floor)
+        draft.steps.append(f"Raised values below {floor:g} to that floor.")
+    if ceiling is not None:
+        draft.values = np.minimum(draft.values, ceiling)
+        draft.steps.append(f"Lowered values above {ceiling:g} to that ceiling.")
+
+
+def filter_by_variation(
+    draft: Draft, min_fold: float | None, min_range: float | None, *, offset: float | None
+) -> None:
+    """`offset` is what will be added before taking logs, or None for values that are log2."""
+    if min_fold is not None:
+        low, high = _extremes(draft.values)
+        varies = (
+            high - low > np.log2(min_fold)
+            if offset is None
+            else (high + offset) / (low + offset) > min_fold
+        )
+        draft.set_aside(
+            ~varies, f"no more than a {min_fold:g}-fold change", "Lower the minimum fold."
+        )
+    if min_range is not None:
+        low, high = _extremes(draft.values)
+        reason = f"a range of no more than {min_range:g}"
+        draft.set_aside(~(high - low > min_range), reason, "Lower the minimum range.")
+
+
+def keep_most_variable(draft: Draft, count: int) -> None:
+    rank = np.argsort(np.argsort(-np.nanvar(draft.values, axis=1), kind="stable"))
+    draft.set_aside(rank >= count, f"less variance than the top {count:,}")
+
+
+def keep_listed(draft: Draft, ids: Texts, wanted: Sequence[str]) -> None:
+    """`ids` are those of every row of the input."""
+    found = match_names(wanted, ids.tolist())
+    if not found:
+        raise InputError(
+            f"None of the listed genes is in the table: the list has {listed(wanted[:1])} where "
+            f"the table has {listed(ids[:1])}. Use the same kind of name in both."
+        )
+    draft.steps.append(f"Found {len(found):,} of the {counted(len(set(wanted)), 'listed gene')}.")
+    unlisted = ~pd.Index(ids[draft.kept]).isin(found.values())
+    draft.set_aside(unlisted, "no place on the gene list", "List more genes.")
+
+
+def merge_repeats(draft: Draft, ids: Texts, *, add: bool) -> None:
+    """Rows that share an id become their first: counts by adding, other values by averaging."""
+    own = pd.Index(ids[draft.kept])
+    groups = pd.DataFrame(draft.values, index=own).groupby(level=0, sort=False)
+    draft.values = (groups.sum(min_count=1) if add else groups.mean()).loc[own].to_numpy()
+    how = "added" if add else "averaged"
+    draft.set_aside(own.duplicated(), f"a repeated id, {how} into its first row")
+
+
+def limit_gaps(draft: Draft, max_missing: float) -> None:
+    draft.set_aside(
+        np.isnan(draft.values).mean(axis=1) > max_missing + 1e-9,
+        f"more than {max_missing:.0%} of values missing",
+        "Leave out the samples with most gaps, or allow more gaps (--max-missing).",
+    )
+
+
+def _extremes(values: Floats) -> tuple[Floats, Floats]:
+    return np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)

@@ -1,0 +1,59 @@
+from functools import partial
+
+import streamlit as st
+
+from clustagree_core.figures.studies import noise_curves, verdict_matrix
+from clustagree_core.studies import robustness
+from pages.shared.choosing import title_of
+from pages.shared.navigation import enter_page, link
+from pages.shared.steps import require_study
+from pages.shared.text import literal
+from pages.shared.waiting import computed
+from pages.shared.widgets import chart, download_table
+
+PAIRS, NOISE = "Another reference", "Another noise level"
+SLOW_SECONDS = 120
+
+enter_page()
+st.title("Robustness")
+study = robustness.with_few_runs(require_study())
+view = st.segmented_control(
+    "Would the verdict change with…", [PAIRS, NOISE], default=PAIRS, required=True
+)
+
+if view == NOISE:
+    variants, work = robustness.at_each_noise_level(study), partial(robustness.noise_sweep, study)
+    draw, legend = (
+        noise_curves,
+        "More noise lowers the threshold. A cross marks a level at which a clustering does not "
+        "agree.",
+    )
+else:
+    if len(methods := robustness.all_methods(study)) < 2:
+        st.info("This needs at least two methods.")
+        link("methods", "Add a method")
+        st.stop()
+    seconds = {v.settings.reference: v.seconds_left for v in robustness.as_each_reference(study)}
+    references = st.multiselect(
+        "Methods to take as the reference in turn",
+        methods,
+        default=[method for method in methods if seconds[method] < SLOW_SECONDS],
+        format_func=title_of,
+        placeholder="All",
+        wrap=True,
+    )
+    variants = robustness.as_each_reference(study, references)
+    work = partial(robustness.all_pairs, study, references=references)
+    draw, legend = (
+        verdict_matrix,
+        "Each row has its own threshold, so a stable method can reject one that accepts it.",
+    )
+
+key, estimate = " ".join(v.key for v in variants), sum(v.seconds_left for v in variants)
+if findings := computed(f"robustness {view}", key, work, estimate, "Find out"):
+    for sentence in findings.sentences:
+        st.markdown(f"**{literal(sentence)}**")
+    if len(findings.table):
+        chart(draw(findings.table), "robustness")
+        st.caption(f"{legend} Each verdict rests on {study.settings.runs:,} runs.")
+        download_table("Table (CSV)", findings.table, "robustness.csv")

@@ -1,0 +1,53 @@
+from functools import partial
+
+import streamlit as st
+
+from clustagree_core import sentences
+from clustagree_core.figures.histograms import global_histogram
+from clustagree_core.figures.studies import perturbation_heatmaps, threshold_curve
+from clustagree_core.studies.simulation import DATA_SETS, SECONDS_EACH, Experiment, simulation_study
+from pages.shared import session
+from pages.shared.navigation import enter_page, go_to
+from pages.shared.verdicts import show_verdicts
+from pages.shared.waiting import computed
+from pages.shared.widgets import chart
+
+enter_page()
+workspace = session.workspace()
+st.title("Simulation")
+st.write("See the method at work on 443 made-up genes that follow nine known patterns.")
+
+noise, times, seed = st.columns(3, gap="large")
+experiment = Experiment(
+    noise.slider("Noise in the data (log2)", 0.05, 1.5, Experiment.noise, 0.05),
+    times.slider("Time points", 5, 24, Experiment.n_times),
+    seed.number_input("Seed", 0, 2**32 - 1, Experiment.seed),
+)
+with st.spinner("Simulating"):
+    study = workspace.cache.get("simulated", repr(experiment), partial(experiment.finished, 1000))
+    analysis = study.analysis()
+
+show_verdicts(analysis)
+for column, (title, figure) in zip(
+    st.columns(3), perturbation_heatmaps(study).items(), strict=True
+):
+    with column:
+        st.markdown(f"**{title}**")
+        chart(figure, title)
+st.caption("Rows are genes. The copy has the same patterns, only fainter; the difference has none.")
+chart(global_histogram(analysis, list(analysis.compared)), "simulated histogram")
+st.caption(sentences.global_legend(analysis))
+if st.button("Explore this data set on the other pages"):
+    workspace.open(study.inputs, study.settings)
+    workspace.start_runs()
+    go_to("agreement")
+
+st.subheader("Over many data sets", anchor=False)
+repeat = partial(simulation_study, experiment, workspace.workers)
+estimate = SECONDS_EACH * DATA_SETS
+if found := computed("simulation", repr(experiment), repeat, estimate, f"Simulate {DATA_SETS}"):
+    st.markdown(" ".join(found.sentences))
+    curves = {"noise": "Noise in the data", "n_times": "Time points"}
+    for column, (what, title) in zip(st.columns(2), curves.items(), strict=True):
+        with column:
+            chart(threshold_curve(found.varying(what), what, title), what)
