@@ -16,6 +16,8 @@ class Layout:
     id_column: str | None = None
     columns: tuple[str, ...] | None = None  # the sample columns; the rest become annotations
     label_columns: tuple[str, ...] = ()  # never samples, even when they hold numbers
+    sheet: str | None = None  # of a workbook
+    transpose: bool = False  # samples are in rows; `columns` and `id_column` then name those rows
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,11 @@ class Table:
     column_annotations: pd.DataFrame = field(default_factory=pd.DataFrame)
     skipped: tuple[SkippedRow, ...] = ()
     notes: tuple[str, ...] = ()  # what the reader decided or noticed, a sentence each
+    format: str = "data frame"  # in words
+    sheets: tuple[str, ...] = ()  # all those of a workbook
+    sheet: str = ""  # the one that was read
+    headings: tuple[str, ...] = ()  # all that can be picked as the id or as sample columns
+    doubt: str = ""  # why the sample columns must be chosen before any analysis
 
     def __post_init__(self) -> None:
         self.values.setflags(write=False)
@@ -58,3 +65,4 @@ class Labelling:
     name: str
     ids: tuple[str, ...]
     labels: tuple[str, ...]
+    by_position: bool = False  # a CLS file names no samples
