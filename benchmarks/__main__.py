@@ -1,7 +1,7 @@
 import argparse
 from importlib import import_module
 
-SECTIONS = ("kmeans_peers",)
+SECTIONS = ("kmeans_peers", "references", "reading", "tumours")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks")

@@ -74,6 +74,7 @@ def apply_method(
     prepared: Prepared, choice: MethodChoice, k: int, seed: int, workers: Workers
 ) -> Ints:
     check_clusterable(prepared, choice, k)
+    choice.check_values(prepared.values)
     return workers.call(
         partial(choice.cluster, prepared.values, k, seed),
         releases_gil=choice.method.releases_gil,

@@ -78,9 +78,11 @@ def flag_sentence(analysis: Analysis, name: str) -> str:
             for cluster, count in zip(clusters.tolist(), counts, strict=True)
         )
         text += f"; {verdict.n_flagged:,} flagged with those regrouped ({where})"
+    mean = verdict.noise_flags_mean
     return (
-        f"{text}. Noise alone flags {verdict.noise_flags_mean:,.0f} on average "
-        f"(95th percentile: {verdict.noise_flags_high:,.0f})."
+        f"{text}. Noise alone flags {mean:,.{0 if mean >= 10 else 1}f} on average, and "
+        f"{f'at most {verdict.noise_flags_high:,.0f}' if verdict.noise_flags_high else 'none'} "
+        "in 95% of runs."
     )
 
 

@@ -82,7 +82,7 @@ class Visitor:
         self.settle()
 
     def button(self, name):
-        return self.page.get_by_role("button").filter(has_text=name, visible=True).first
+        return self.page.locator("button").filter(has_text=name, visible=True).first
 
     def click(self, name):
         self.button(name).click()

@@ -75,7 +75,7 @@ def test_the_server_listens_on_loopback_only(address):
     assert {s.laddr.ip for s in sockets if s.laddr.port == port} == {"127.0.0.1"}
 
 
-@pytest.mark.parametrize("method", ["PAM", "spectral"])
+@pytest.mark.parametrize("method", ["PAM", "Spectral"])
 def test_a_second_visitor_is_served_while_a_slow_method_runs(new_visitor, method):
     busy, other = new_visitor(), new_visitor()
     busy.open("data")
