@@ -27,6 +27,7 @@ from clustagree_core.perturb.noise_level import estimate_noise
 from clustagree_core.perturb.plan import RunPlan, seconds_per_run
 from clustagree_core.perturb.runner import RunStore
 from clustagree_core.prepare.pipeline import Prepared, prepare
+from clustagree_core.prepare.quality import SampleQuality, sample_quality
 from clustagree_core.progress import Progress
 from clustagree_core.result import Analysis
 from clustagree_core.settings import Settings
@@ -58,11 +59,25 @@ class Study:
     @cached_property
     def prepared(self) -> Prepared:
         inputs, options = self.inputs, self.settings.preparation
+        wanted = inputs.gene_list.ids if inputs.gene_list else ()
         return self.cache.get(
             "prepared",
             self._prepared_key,
-            lambda: prepare(inputs.table, inputs.design, options, inputs.gene_list),
+            lambda: prepare(inputs.table, inputs.design, options, wanted),
         )
+
+    @property
+    def sample_quality(self) -> SampleQuality:
+        table, design, options = self.inputs.table, self.inputs.design, self.settings.preparation
+        key = self._prepared_key
+        return self.cache.get("quality", key, lambda: sample_quality(table, design, options))
+
+    @property
+    def unassigned_marks(self) -> list[str]:
+        """The outside labels that often stand for "no class", and those already marked so."""
+        classes = {str(name) for _, _, names in self.outside_labels for name in names}
+        usual = {name for name in classes if name.casefold() in clusterings.USUALLY_UNASSIGNED}
+        return sorted(usual.union(self.settings.unassigned))
 
     @cached_property
     def reference_choice(self) -> MethodChoice:
@@ -79,7 +94,7 @@ class Study:
         clusterings.check_clusterable(self.prepared, self.reference_choice, self.settings.k)
         for method in self.compared_methods:
             clusterings.check_k(self.prepared, parse_method(method), self.settings.k)
-        _ = self._outside_labels
+        _ = self.outside_labels
         most = MAX_STORED_LABELS // len(self.prepared.values)
         if self.settings.runs > most:
             raise InputError(
@@ -102,7 +117,7 @@ class Study:
     @cached_property
     def compared(self) -> tuple[dict[str, Clustering], dict[str, str]]:
         """The compared clusterings by name; and the methods that failed, with their reasons."""
-        methods, outside = self.compared_methods, self._outside_labels
+        methods, outside = self.compared_methods, self.outside_labels
         names = iter(made_unique([*methods, *(name for name, _, _ in outside)]))
         found, failed = {}, {}
         for choice in map(parse_method, methods):
@@ -249,9 +264,17 @@ class Study:
         return fingerprint(self.inputs.key, self.settings.preparation)
 
     @cached_property
-    def _outside_labels(self) -> list[tuple[str, Ints, list[object]]]:
-        named = (self.inputs.labels_of(each, self.prepared.items) for each in self.inputs.labels)
-        return [(n, *clusterings.encode_outside(n, labels, self.prepared)) for n, labels in named]
+    def outside_labels(self) -> list[tuple[str, Ints, list[object]]]:
+        prepared, unassigned = self.prepared, self.settings.unassigned
+
+        def encode() -> list[tuple[str, Ints, list[object]]]:
+            named = (self.inputs.labels_of(each, prepared.items) for each in self.inputs.labels)
+            return [
+                (n, *clusterings.encode_outside(n, own, prepared, unassigned)) for n, own in named
+            ]
+
+        key = fingerprint(self._prepared_key, self.inputs.labels_key, unassigned)
+        return self.cache.get("outside labels", key, encode)
 
     def _method_key(self, choice: MethodChoice) -> str:
         return fingerprint(self.prepared.key, choice, self.settings.k, self.settings.seed)

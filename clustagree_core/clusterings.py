@@ -1,6 +1,6 @@
 """The reference and the compared clusterings, numbered once for every page, figure and file."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
@@ -21,6 +21,7 @@ from clustagree_core.parallel import Workers
 from clustagree_core.prepare.pipeline import Prepared
 
 MAX_CLASSES = 1000
+USUALLY_UNASSIGNED = ("-1", "0", "grey", "gray", "noise", "none", "unassigned", "unknown", "other")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -95,10 +96,12 @@ def from_method(name: str, title: str, labels: Ints, reference: Clustering) -> C
 
 
 def encode_outside(
-    name: str, labels: Sequence[str], prepared: Prepared
+    name: str, labels: Sequence[str], prepared: Prepared, unassigned: Collection[str]
 ) -> tuple[Ints, list[object]]:
     """Codes for the analysed items, from one label for each item of the input."""
-    codes, classes = encode_labels(np.array(labels, object)[prepared.kept])
+    blank = {label.casefold() for label in unassigned}
+    own = np.array(labels, object)[prepared.kept]
+    codes, classes = encode_labels("" if label.casefold() in blank else label for label in own)
     if (codes != UNLABELLED).sum() < 2:
         raise InputError(
             f"Fewer than two of the analysed {prepared.items} have a label in {name!r}. "

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import pandas as pd
 
 from clustagree_core.errors import InputError
 from clustagree_core.hashing import fingerprint
+from clustagree_core.io.gene_lists import GeneList, read_gene_list
 from clustagree_core.io.labels import labels_for, read_labels
 from clustagree_core.io.names import find_columns
 from clustagree_core.io.read import read_table, table_from_frame
@@ -18,6 +19,7 @@ from clustagree_core.io.source import Source
 from clustagree_core.io.table import Labelling, Layout, Table
 from clustagree_core.prepare.column_names import guess_design
 from clustagree_core.prepare.design import Design
+from clustagree_core.prepare.sample_sheet import SampleSheet, read_sample_sheet
 
 FilePath: TypeAlias = str | os.PathLike[str]
 LabelSource: TypeAlias = "FilePath | pd.Series | Labelling"
@@ -29,27 +31,47 @@ class Inputs:
     source: Source | None = None  # kept so that it can be read with another layout
     layout: Layout = field(default_factory=Layout)
     labels: tuple[str | Labelling, ...] = ()  # annotation columns by name, and label files
-    sheet: Design | None = None  # None: guessed from the column names
-    gene_list: tuple[str, ...] = ()
+    sample_sheet: SampleSheet | None = None  # None: guessed from the column names
+    gene_list: GeneList | None = None
 
     @cached_property
     def design(self) -> Design:
-        return self.sheet or guess_design(self.table.columns)
+        return self.sample_sheet.design if self.sample_sheet else guess_design(self.table.columns)
+
+    @property
+    def notes(self) -> list[str]:
+        """How the files were read."""
+        table, rows, columns = self.table, *self.table.values.shape
+        read = f"Read {table.name} as {table.format}: {rows:,} genes in {columns:,} samples."
+        parts = table, self.sample_sheet, self.gene_list
+        return [read, *(note for part in parts if part for note in part.notes)]
+
+    def edited_sheet(self, design: Design) -> SampleSheet:
+        annotations = self.sample_sheet.annotations if self.sample_sheet else pd.DataFrame()
+        return SampleSheet(
+            design=design, annotations=annotations, notes=("The sample sheet was edited.",)
+        )
 
     @cached_property
     def key(self) -> str:
-        """Of all that preparation depends on."""
-        return fingerprint(self.table.key, self.sheet, self.gene_list)
+        """Of all that preparation and the notes depend on."""
+        return fingerprint(self.table.key, self.design, self.gene_list, self.notes)
 
     @cached_property
     def labels_key(self) -> str:
-        return fingerprint(self.labels)
+        sheet = self.sample_sheet and self.sample_sheet.annotations.to_dict("list")
+        return fingerprint(self.labels, sheet)
 
     def annotations(self, items: str) -> pd.DataFrame:
         """The text that describes each gene, or each sample."""
         if items == "genes":
             return self.table.row_annotations
         annotations = self.table.column_annotations
+        if self.sample_sheet:
+            described = self.sample_sheet.annotations
+            annotations = pd.concat(
+                [annotations.drop(columns=described.columns, errors="ignore"), described], axis=1
+            )
         conditions = [sample.condition for sample in self.design.samples]
         if 1 < len(set(conditions)) < len(conditions) and "condition" not in annotations:
             annotations = annotations.assign(condition=conditions)
@@ -73,17 +95,37 @@ def load_inputs(
     data: FilePath | pd.DataFrame,
     *,
     items: str = "genes",
-    labels: "LabelSource | Iterable[LabelSource]" = (),
-    **layout_options: Any,
+    labels: "LabelSource | Iterable[LabelSource] | None" = None,
+    samples: FilePath | pd.DataFrame | None = None,
+    genes: FilePath | Iterable[str] | None = None,
+    sheet: str | None = None,
+    id_column: str | None = None,
+    columns: Iterable[str] | None = None,
+    transpose: bool = False,
 ) -> Inputs:
-    """Read the data and its labels. A label's text is a file if one exists, else a column."""
-    several = isinstance(labels, Iterable) and not isinstance(labels, str | pd.Series | Mapping)
-    outside = tuple(map(_read_labels, labels if several else [labels]))  # type: ignore[arg-type]
-    columns = tuple(name for name in outside if isinstance(name, str) and items == "genes")
-    layout = replace(Layout(**layout_options), label_columns=columns)
+    """Read the data and the files that go with it."""
+    if labels is None or isinstance(labels, str | os.PathLike | pd.Series | Mapping | Labelling):
+        labels = [] if labels is None else [labels]
+    outside = tuple(map(_read_labels, labels))
+    layout = Layout(
+        sheet=sheet,
+        id_column=id_column,
+        columns=None if columns is None else tuple(columns),
+        transpose=transpose,
+        label_columns=tuple(
+            name for name in outside if isinstance(name, str) and (items == "samples") == transpose
+        ),
+    )
     if isinstance(data, pd.DataFrame):
-        return Inputs(table=table_from_frame(data, layout), layout=layout, labels=outside)
-    return replace(read_inputs(Source.from_path(data), layout), labels=outside)
+        inputs = Inputs(table=table_from_frame(data, layout), layout=layout)
+    else:
+        inputs = read_inputs(Source.from_path(data), layout)
+    return replace(
+        inputs,
+        labels=outside,
+        sample_sheet=None if samples is None else read_sample_sheet(_source(samples), inputs.table),
+        gene_list=None if genes is None else _read_genes(genes),
+    )
 
 
 def read_inputs(source: Source, layout: Layout | None = None) -> Inputs:
@@ -91,7 +133,23 @@ def read_inputs(source: Source, layout: Layout | None = None) -> Inputs:
     return Inputs(table=read_table(source, layout), source=source, layout=layout)
 
 
+def _source(table: FilePath | pd.DataFrame) -> Source:
+    if not isinstance(table, pd.DataFrame):
+        return Source.from_path(table)
+    has_names = not isinstance(table.index, pd.RangeIndex)
+    return Source("data frame", table.to_csv(index=has_names).encode())
+
+
+def _read_genes(genes: FilePath | Iterable[str]) -> GeneList:
+    if isinstance(genes, str | os.PathLike):
+        return read_gene_list(Source.from_path(genes))
+    if not (ids := tuple(map(str, genes))):
+        raise InputError("The gene list is empty. List some genes, or leave it out.")
+    return GeneList(name="genes", ids=ids, notes=())
+
+
 def _read_labels(source: LabelSource) -> str | Labelling:
+    """A text is a file if it is named like one or one exists, and otherwise a column."""
     if isinstance(source, Labelling):
         return source
     if isinstance(source, pd.Series | Mapping):

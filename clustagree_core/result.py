@@ -68,6 +68,14 @@ class Analysis:
         table = self.inputs.annotations(self.prepared.items)
         return table.reindex(self.prepared.kept).reset_index(drop=True)
 
+    @property
+    def noise_source(self) -> str:
+        if self.settings.sigma is not None:
+            return "given"
+        if self.prepared.noise is not None:
+            return "replicates"
+        return "neighbouring times" if self.prepared.features.ordered else "residuals"
+
     def on_equal_items(self) -> list[list[str]]:
         """The comparisons, grouped by the items that they cover and so by their thresholds."""
         groups: dict[Baseline, list[str]] = {}
@@ -90,9 +98,11 @@ class Analysis:
             "threshold": self.threshold,
             "comparisons": {name: _summarise(v) for name, v in self.verdicts.items()},
             "failed": self.failed,
+            "features": self.prepared.features.names if self.prepared.items == "genes" else [],
+            "noise_source": self.noise_source,
             "scale": self.prepared.scale,
             "size_factors": self.prepared.size_factors,
-            "preparation": [*self.inputs.table.notes, *self.prepared.steps],
+            "preparation": [*self.inputs.notes, *self.prepared.steps],
             "settings": self.settings.options(),
             "versions": {"clustagree": __version__, "python": python_version()}
             | {library: version(library) for library in _LIBRARIES},

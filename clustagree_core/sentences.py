@@ -78,11 +78,15 @@ def flag_sentence(analysis: Analysis, name: str) -> str:
             for cluster, count in zip(clusters.tolist(), counts, strict=True)
         )
         text += f"; {verdict.n_flagged:,} flagged with those regrouped ({where})"
-    mean = verdict.noise_flags_mean
+    return f"{text}."
+
+
+def noise_flag_sentence(analysis: Analysis, name: str) -> str:
+    verdict = analysis.verdicts[name]
+    mean, high = verdict.noise_flags_mean, verdict.noise_flags_high
     return (
-        f"{text}. Noise alone flags {mean:,.{0 if mean >= 10 else 1}f} on average, and "
-        f"{f'at most {verdict.noise_flags_high:,.0f}' if verdict.noise_flags_high else 'none'} "
-        "in 95% of runs."
+        f"Noise alone flags {mean:,.{0 if mean >= 10 else 1}f} on average, and "
+        f"{f'at most {high:,.0f}' if high else 'none'} in 95% of runs."
     )
 
 
@@ -113,7 +117,7 @@ def structure_sentence(analysis: Analysis) -> str:
 def copies_phrase(analysis: Analysis) -> str:
     settings = analysis.settings
     features = "columns" if analysis.prepared.items == "genes" else "genes"
-    own = analysis.prepared.noise is not None and settings.sigma is None
+    own = analysis.noise_source == "replicates"
     level = "each gene's own noise level, on average" if own else "noise level"
     return {
         "noise": f"noisy copies of the data ({level} {analysis.sigma:.2f})",

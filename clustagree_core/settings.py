@@ -83,6 +83,7 @@ class Settings(_Options):
     compare: tuple[str, ...] = option(
         (), tuple, "a method to judge (default: pam, when nothing else is compared)"
     )
+    unassigned: tuple[str, ...] = option((), tuple, "a label that means no class, such as grey")
     perturbation: str = option(
         "noise", str, "how copies are made", choices=("noise", "missing", "resample")
     )
@@ -132,7 +133,7 @@ def _checked(declared: Field[Any], value: Any) -> Any:
     kind, choices = declared.metadata["kind"], declared.metadata["choices"]
     low, high = declared.metadata["within"]
     if kind is tuple:
-        return (value,) if isinstance(value, str) else tuple(map(str, value or ()))
+        return (str(value),) if isinstance(value, str | int) else tuple(map(str, value or ()))
     if kind is str and isinstance(value, list | tuple):
         value = ",".join(map(str, value))
     if kind in (int, float):

@@ -8,7 +8,7 @@ from pages.shared.item_view import show_item
 from pages.shared.navigation import enter_page
 from pages.shared.screening import screen_controls
 from pages.shared.steps import require_analysis
-from pages.shared.text import literal
+from pages.shared.text import bullets
 from pages.shared.widgets import alpha_control, chart, download
 
 LISTED = 500
@@ -21,12 +21,9 @@ items = analysis.prepared.items
 heading.title(items.capitalize())
 
 st.markdown(f"**{sentences.status_sentence(analysis)}**")
-st.markdown(
-    "\n".join(
-        f"- **{literal(clustering.title)}:** {literal(sentences.flag_sentence(analysis, name))}"
-        for name, clustering in analysis.compared.items()
-    )
-)
+for names in analysis.on_equal_items():
+    bullets(f"{analysis.compared[n].title}: {sentences.flag_sentence(analysis, n)}" for n in names)
+    st.caption(sentences.noise_flag_sentence(analysis, names[0]))
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     screen = screen_controls(analysis)

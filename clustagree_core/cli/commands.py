@@ -1,5 +1,6 @@
 """What each command does."""
 
+import json
 import sys
 import time
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any
 
 from clustagree_core import sentences
 from clustagree_core.analysis import Study
-from clustagree_core.api import open_study
+from clustagree_core.api import inspect_file, open_study
 from clustagree_core.bundle import ROOT
 from clustagree_core.errors import InputError
 from clustagree_core.export.folder import check_writable, write_files
@@ -25,6 +26,10 @@ def dashboard(port: int | None = None) -> None:
         raise InputError(f"The port must be from 1 to 65535, not {port}.")
     flags = [] if port is None else [f"--server.port={port}"]
     streamlit(["run", str(ROOT / "app.py"), *flags], standalone_mode=False)
+
+
+def inspect(data: str, **options: Any) -> None:
+    print(json.dumps(inspect_file(data, **options), indent=2))
 
 
 def assess(data: str, out: str, **options: Any) -> None:
@@ -46,7 +51,9 @@ def choose_k(
     if sweep != "k" and "k" not in options:
         raise InputError(f"A sweep over {sweep} needs a number of clusters. Add --k.")
     study = _open(data, out, {"k": 2} | options)
-    _report(sweep_setting(study, _progress(), sweep, values), out, "choose-k.csv")
+    found = sweep_setting(study, _progress(), sweep, values)
+    _report(found, out, "choose-k.csv")
+    print(*found.notes, sep="\n")
 
 
 def all_pairs(data: str, out: str = "", **options: Any) -> None:
@@ -69,7 +76,7 @@ def _open(data: str, out: str, options: dict[str, Any]) -> Study:
     study = open_study(data, **options)
     if out:
         check_writable(Path(out))
-    for note in (*study.inputs.table.notes, *study.prepared.steps):
+    for note in (*study.inputs.notes, *study.prepared.steps):
         print(note, file=sys.stderr)
     return study
 
@@ -100,6 +107,7 @@ def _print_verdicts(analysis: Analysis) -> None:
             sentences.apart_sentence,
             sentences.verdict_figures,
             sentences.flag_sentence,
+            sentences.noise_flag_sentence,
         )
         lines += [f"  {sentence}" for tell in tellers if (sentence := tell(analysis, name))]
     lines += [f"{name}: not compared\n  {reason}" for name, reason in analysis.failed.items()]

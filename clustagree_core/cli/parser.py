@@ -34,6 +34,8 @@ def build_parser() -> argparse.ArgumentParser:
     assess = _add_analysis(commands, "assess", "run an analysis and write its results")
     assess.add_argument("--out", required=True, metavar="DIR", help="folder for the results")
 
+    _add_reading(commands.add_parser("inspect", help="show how a file is read, as JSON"))
+
     choose_k = _add_analysis(commands, "choose-k", "suggest a number of clusters", needs_k=False)
     choose_k.add_argument(
         "--sweep", metavar="SETTING", help="k (default), or one such as neighbors"
@@ -59,19 +61,32 @@ def _add_analysis(
 ) -> argparse.ArgumentParser:
     methods = f"Methods: {', '.join(METHODS)}. Settings follow a colon: spectral:neighbors=6."
     parser: argparse.ArgumentParser = commands.add_parser(name, help=help, epilog=methods)
-    parser.add_argument("data", metavar="FILE", help="a table with genes in rows")
+    _add_reading(parser)
     parser.add_argument(
         "--labels",
         action="append",
         metavar="COLUMN_OR_FILE",
         help="an existing clustering to judge; repeatable",
     )
+    parser.add_argument("--genes", metavar="FILE", help="keep only the genes that it lists")
     parser.add_argument("--workers", type=int, help="cores to use (default: all)")
     for title, group in (("analysis", Settings), ("preparation", Preparation)):
         section = parser.add_argument_group(title)
         for declared in group.declared():
             _add_setting(section, declared, required=needs_k and declared.default is MISSING)
     return parser
+
+
+def _add_reading(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("data", metavar="FILE", help="a table of expression values")
+    section = parser.add_argument_group("reading")
+    section.add_argument("--samples", metavar="SHEET", help="conditions, times and replicates")
+    section.add_argument("--sheet", metavar="NAME", help="of a workbook (default: its first table)")
+    section.add_argument("--id-column", metavar="NAME", help="the column of gene names")
+    section.add_argument(
+        "--columns", nargs="+", action="extend", metavar="NAME", help="the sample columns"
+    )
+    section.add_argument("--transpose", action="store_true", help="the file has samples in rows")
 
 
 def _number(text: str) -> float:

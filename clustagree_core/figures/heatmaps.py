@@ -23,7 +23,7 @@ def data_heatmap(prepared: Prepared) -> go.Figure:
     names = [prepared.features.names[column] for column in columns]
     return new_figure(
         [expression_trace(values[order], prepared.ids[order].tolist(), names)],
-        height=440,
+        height=heatmap_height(len(order)),
         xaxis=feature_ticks(names),
         yaxis=item_ticks(prepared, order, f"{prepared.items.capitalize()}, by where they peak"),
     )
@@ -55,13 +55,21 @@ def expression_trace(
     )
 
 
-def feature_ticks(names: Sequence[str]) -> dict[str, object]:
-    step = -(-len(names) // 60)
-    return axis(tickvals=np.arange(0, len(names), step), ticktext=all_plain(names[::step]))
+def heatmap_height(n_rows: int) -> int:
+    return max(320, 170 + 12 * n_rows) if n_rows <= NAMED_ROWS else 480
+
+
+def feature_ticks(names: Sequence[str], most: int = 60) -> dict[str, object]:
+    step = -(-len(names) // most)
+    shown = all_plain(map(style.shortened, names[::step]))
+    return axis(tickvals=np.arange(0, len(names), step), ticktext=shown, showgrid=False)
 
 
 def item_ticks(prepared: Prepared, order: Ints, title: str) -> dict[str, object]:
     if len(order) > NAMED_ROWS:
         return axis(title, autorange="reversed", showticklabels=False, showgrid=False)
-    ticks = {"tickvals": np.arange(len(order)), "ticktext": all_plain(prepared.ids[order])}
+    ticks = {
+        "tickvals": np.arange(len(order)),
+        "ticktext": all_plain(map(style.shortened, prepared.ids[order])),
+    }
     return axis(title, autorange="reversed", showgrid=False, tickfont={"size": 9}, **ticks)

@@ -52,6 +52,38 @@ def item_profile(analysis: Analysis, item: int) -> go.Figure:
     )
 
 
+def item_likeness(analysis: Analysis, item: int) -> go.Figure:
+    """An item's distance to each cluster's mean: clearer than a profile of thousands of genes."""
+    values, traces = analysis.prepared.values, []
+    clusterings = [analysis.reference, *analysis.compared.values()]
+    for row, clustering in enumerate(clusterings):
+        own = np.equal(clustering.clusters, clustering.labels[item])
+        traces.append(
+            go.Scatter(
+                x=np.sqrt(((clustering.centres(values) - values[item]) ** 2).mean(axis=1)),
+                y=[row] * len(own),
+                text=style.all_plain(map(clustering.name_of, clustering.clusters)),
+                mode="markers+text",
+                textposition="top center",
+                marker={
+                    "size": 14,
+                    "color": list(map(style.colour, clustering.clusters)),
+                    "symbol": np.where(own, "circle", "circle-open"),
+                    "line": {"width": 2},
+                },
+                hovertemplate="%{text}: %{x:.3f}<extra></extra>",
+            )
+        )
+    titles = [style.shortened(clustering.title) for clustering in clusterings]
+    return new_figure(
+        traces,
+        height=330,
+        showlegend=False,
+        xaxis=axis("Distance to the cluster's mean"),
+        yaxis=style.named_axis("", titles, range=[len(titles) - 0.5, -0.8], showgrid=True),
+    )
+
+
 def _line(
     features: FeatureAxis, profile: Floats, shade: str, mode: str = "lines", **trace: Any
 ) -> go.Scatter:

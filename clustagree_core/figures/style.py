@@ -68,3 +68,8 @@ def named_axis(title: str, names: Sequence[object], **settings: Any) -> dict[str
     """Names at 0, 1, 2, ... Unlike a category axis, it copes with repeats and with numbers."""
     ticks = {"tickvals": list(range(len(names))), "ticktext": all_plain(names), "showgrid": False}
     return axis(title, **ticks | settings)
+
+
+def shortened(name: str, most: int = 22) -> str:
+    """Both ends are kept, because file names differ in either."""
+    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"

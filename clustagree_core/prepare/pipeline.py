@@ -108,6 +108,8 @@ def log_values(
     table: Table, design: Design, columns: list[int], options: Preparation
 ) -> tuple[Draft, str, dict[str, float]]:
     """Genes x these columns, filtered and on a log scale; the scale read; any size factors."""
+    if table.doubt:
+        raise InputError(table.doubt)
     if len(columns) < 2:
         raise InputError(
             f"Clustering needs at least 2 samples, and there is {len(columns) or 'none'}. "

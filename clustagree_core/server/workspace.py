@@ -9,7 +9,9 @@ from typing import Any
 from clustagree_core.analysis import Study
 from clustagree_core.cache import Cache, size_of
 from clustagree_core.errors import InputError
-from clustagree_core.inputs import Inputs
+from clustagree_core.inputs import Inputs, read_inputs
+from clustagree_core.io.source import Source
+from clustagree_core.io.table import Layout
 from clustagree_core.judge.thresholds import fewest_runs
 from clustagree_core.parallel import Workers
 from clustagree_core.progress import Progress
@@ -47,6 +49,23 @@ class Workspace:
                 self.previous = self.study
             self._switch_to(study)
         return study
+
+    def load(self, source: Source) -> None:
+        self.open(read_inputs(source))
+
+    def read_again(self, layout: Layout) -> None:
+        """The same file in another way. Settings stay, and so does whatever still applies."""
+        if self.study is None or self.study.inputs.source is None:
+            return
+        old, settings = self.study.inputs, self.study.settings
+        new = read_inputs(self.study.inputs.source, layout)
+        if new.table.ids == old.table.ids:
+            usable = new.annotations(settings.preparation.items).columns
+            labels = tuple(own for own in old.labels if not isinstance(own, str) or own in usable)
+            new = replace(new, labels=labels, gene_list=old.gene_list)
+        if new.table.columns == old.table.columns:
+            new = replace(new, sample_sheet=old.sample_sheet)
+        self.open(new, settings)
 
     def go_back(self) -> None:
         with self._lock:

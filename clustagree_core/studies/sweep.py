@@ -11,7 +11,6 @@ import pandas as pd
 
 from clustagree_core.analysis import Study
 from clustagree_core.arrays import Ints
-from clustagree_core.clusterings import encode_outside
 from clustagree_core.errors import InputError
 from clustagree_core.hashing import fingerprint
 from clustagree_core.io.names import made_unique
@@ -154,7 +153,8 @@ def _plans(
     data, values = prepared.values[rows], plan.values[rows]
     known = np.asarray(plan.sigma)[rows] if np.ndim(plan.sigma) else plan.sigma
     for trial, own in zip(tried, labels, strict=True):
-        sigma = estimate_noise(data, own, prepared.features) if estimated else known
+        factor = study.settings.sigma_factor
+        sigma = estimate_noise(data, own, prepared.features) * factor if estimated else known
         yield replace(plan, values=values, sigma=sigma, choice=trial.choice, k=trial.k), own
 
 
@@ -163,9 +163,8 @@ def _stability(copies: int, task: tuple[RunPlan, Ints]) -> float:
 
 
 def _known_classes(study: Study) -> dict[str, Ints]:
-    named = [study.inputs.labels_of(labels, study.prepared.items) for labels in study.inputs.labels]
-    codes = [encode_outside(name, labels, study.prepared)[0] for name, labels in named]
-    return dict(zip(made_unique([name for name, _ in named]), codes, strict=True))
+    names = made_unique([name for name, _, _ in study.outside_labels])
+    return {name: codes for name, (_, codes, _) in zip(names, study.outside_labels, strict=True)}
 
 
 def _modularity_seconds(study: Study) -> float | None:

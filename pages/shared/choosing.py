@@ -13,7 +13,7 @@ from clustagree_core.io.table import Labelling
 from clustagree_core.methods import METHODS, parse_method
 from clustagree_core.methods.base import Parameter
 from pages.shared import session
-from pages.shared.widgets import bound, upload
+from pages.shared.widgets import bound, setting, upload
 
 
 def title_of(method: str) -> str:
@@ -76,6 +76,17 @@ def labels_control(study: Study) -> None:
         wrap=True,
         help="A published clustering, or known groups. It need not cover everything.",
     )
+    if marks := study.unassigned_marks:
+        setting(
+            st.multiselect,
+            "Classes that mean “unassigned”",
+            study,
+            "unassigned",
+            options=marks,
+            placeholder="Only blanks",
+            help="Such as the -1 of HDBSCAN or the grey of WGCNA. They are left out of the "
+            "comparison.",
+        )
     with st.popover("Add classes from a file", icon=":material/upload:"):
         upload("Label file: names in the first column, classes in the next", "label file", add_file)
 

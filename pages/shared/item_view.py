@@ -3,7 +3,7 @@
 import streamlit as st
 
 from clustagree_core.figures.histograms import local_histogram
-from clustagree_core.figures.profiles import item_profile
+from clustagree_core.figures.profiles import item_likeness, item_profile
 from clustagree_core.result import Analysis
 from pages.shared.text import literal
 from pages.shared.widgets import chart
@@ -22,8 +22,14 @@ def show_item(analysis: Analysis, item: int) -> None:
             "threshold flags it."
         )
     with profile:
-        chart(item_profile(analysis, item), "item profile")
-        st.caption(
-            "Its own profile, and the mean of the cluster that each method gave it. The band holds "
-            "80% of its reference cluster."
-        )
+        if analysis.prepared.items == "samples":
+            chart(item_likeness(analysis, item), "item likeness")
+            st.caption(
+                "Filled: the cluster that it was given. A close second means it is ambiguous."
+            )
+        else:
+            chart(item_profile(analysis, item), "item profile")
+            st.caption(
+                "Its own profile, and the mean of the cluster that each method gave it. The band "
+                "holds 80% of its reference cluster."
+            )

@@ -13,6 +13,7 @@ _SECTIONS = {
     "": {"home": ("Home", "home")},
     "Set up": {
         "data": ("Data", "table"),
+        "design": ("Sample sheet", "labs"),
         "choose_k": ("Choose K", "pin"),
         "methods": ("Methods", "category"),
         "run": ("Run", "play_circle"),
@@ -31,6 +32,8 @@ _navigating = ContextVar("navigating", default=False)
 
 def page(name: str) -> st.Page:
     title, icon = next(pages[name] for pages in _SECTIONS.values() if name in pages)
+    if name == "genes":
+        title = session.items().capitalize()
     return st.Page(
         _FOLDER / f"{name}.py", title=title, icon=f":material/{icon}:", default=name == "home"
     )

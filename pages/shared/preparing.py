@@ -5,9 +5,11 @@ from typing import Any
 import streamlit as st
 
 from clustagree_core.analysis import Study
+from clustagree_core.io.gene_lists import read_gene_list
+from clustagree_core.io.source import Source
 from clustagree_core.prepare.scale import SCALES
 from pages.shared import session
-from pages.shared.widgets import bound, setting
+from pages.shared.widgets import bound, paste, setting, upload
 
 _ORDERS = {"auto": None, "a series": True, "unordered": False}
 _VARIATION: dict[str, tuple[str, str, dict[str, Any]]] = {
@@ -107,3 +109,36 @@ def filter_controls(study: Study) -> None:
             step=100,
             **optional,
         )
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        setting(
+            st.number_input,
+            "FDR of the replicate test",
+            study,
+            "fdr",
+            min_value=0.0,
+            max_value=1.0,
+            step=0.01,
+            format="%g",
+            width=220,
+            help="With replicates, genes that vary no more between groups than within them are set "
+            "aside. 1 keeps every gene.",
+        )
+        help = "Counts are added; other values are averaged."
+        setting(st.toggle, "Merge rows that share a name", study, "merge_repeats", help=help)
+    _gene_list_controls(study)
+
+
+def replicate_controls(study: Study) -> None:
+    help = "Their spread then gives each gene its own noise level."
+    setting(st.toggle, "Average replicates", study, "replicates", help=help)
+
+
+def _gene_list_controls(study: Study) -> None:
+    def use(source: Source | None) -> None:
+        session.workspace().change_inputs(gene_list=source and read_gene_list(source))
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        upload("Keep only listed genes, such as a DESeq2 result", "gene list", use)
+        paste("Paste a list", "pasted list", use)
+        if study.inputs.gene_list:
+            st.button("Drop the list", on_click=session.attempt, args=(lambda: use(None),))

@@ -18,7 +18,7 @@ _GONE = (
 
 def attach() -> None:
     """Find or create the workspace, and say what went wrong since the last page view."""
-    token = st.session_state.get(_TOKEN) or st.query_params.get(_TOKEN, "")
+    token = _token()
     if REGISTRY.find(token) is None:
         if st.session_state.get(_HAD_DATA, bool(token)):
             st.session_state[_ERROR] = _GONE
@@ -31,6 +31,16 @@ def attach() -> None:
     slot = st.empty()
     if error := st.session_state.pop(_ERROR, None):
         slot.error(literal(error))
+
+
+def items() -> str:
+    """What this visitor clusters. Unlike the rest here, it can be asked before `attach`."""
+    found = REGISTRY.find(_token())
+    return found.study.settings.preparation.items if found and found.study else "genes"
+
+
+def _token() -> str:
+    return str(st.session_state.get(_TOKEN) or st.query_params.get(_TOKEN, ""))
 
 
 def address() -> dict[str, str]:

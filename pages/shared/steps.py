@@ -17,7 +17,7 @@ from pages.shared.waiting import PATIENCE_SECONDS
 from pages.shared.widgets import chart
 
 
-def require_study() -> Study:
+def require_data() -> Study:
     study = session.workspace().study
     if study is None:
         st.info("There is no data yet. Load a table, or look at an example first.")
@@ -25,6 +25,11 @@ def require_study() -> Study:
             example_button(EXAMPLES[0], "Show me an example")
             link("data", "Load my data")
         st.stop()
+    return study
+
+
+def require_study() -> Study:
+    study = require_data()
     if problem := problem_with(study):
         st.error(literal(problem))
         link("data", "Change how the data is prepared")

@@ -1,6 +1,9 @@
 """Keeping users' text as text."""
 
 import re
+from collections.abc import Iterable
+
+import streamlit as st
 
 
 def literal(text: object) -> str:
@@ -11,3 +14,7 @@ def literal(text: object) -> str:
     line = " ".join(str(text).split())
     fence = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
     return f"{fence} {line} {fence}" if line else ""
+
+
+def bullets(lines: Iterable[str]) -> None:
+    st.markdown("\n".join(f"- {literal(line)}" for line in lines))

@@ -42,7 +42,9 @@ def setting(
     def apply(value: object) -> None:
         session.workspace().change(**{name: value})
 
-    bound(widget, label, key=name, value=study.settings.options()[name], apply=apply, **options)
+    value = study.settings.options()[name]
+    value = list(value) if isinstance(value, tuple) else value
+    bound(widget, label, key=name, value=value, apply=apply, **options)
 
 
 def alpha_control(study: Study) -> None:
@@ -68,6 +70,15 @@ def upload(label: str, name: str, use: Callable[[Source], object], **options: An
             session.attempt(lambda: use(Source(file.name, file.getvalue())))
 
     st.file_uploader(label, key=key, on_change=uploaded, **options)
+
+
+def paste(label: str, name: str, use: Callable[[Source], object]) -> None:
+    def pasted() -> None:
+        session.attempt(lambda: use(Source(name, st.session_state[name].encode())))
+
+    with st.popover(label, icon=":material/content_paste:"), st.form(f"{name} form", border=False):
+        st.text_area(label, key=name, height=160, width=420, label_visibility="collapsed")
+        st.form_submit_button("Use it", on_click=pasted)
 
 
 def chart(figure: go.Figure, key: str, **options: Any) -> Any:

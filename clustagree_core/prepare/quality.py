@@ -1,0 +1,69 @@
+"""How the samples relate to each other, so that a failed one can be seen and left out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clustagree_core.arrays import Floats
+from clustagree_core.errors import InputError
+from clustagree_core.io.table import Table
+from clustagree_core.io.wording import listed
+from clustagree_core.prepare.design import Design
+from clustagree_core.prepare.pipeline import log_values
+from clustagree_core.projections import principal_components
+from clustagree_core.settings import Preparation
+
+MAX_SAMPLES = 2000
+MAX_GENES = 5000
+ODD_DISTANCE = 3  # times the typical distance between replicates
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class SampleQuality:
+    design: Design  # of the included samples, replicates side by side
+    correlations: Floats
+    components: Floats  # samples x 2
+    shares: Floats  # of the variation, for each component
+
+    @property
+    def odd_samples(self) -> list[str]:
+        """Those much further from their closest replicate than is usual in this experiment."""
+        distances = {}
+        for group in self.design.groups():
+            for sample in group if len(group) > 1 else ():
+                others = [other for other in group if other != sample]
+                distances[self.design.names[sample]] = 1 - self.correlations[sample, others].max()
+        usual = np.median(list(distances.values())) if distances else 0
+        return [name for name, far in distances.items() if far > max(ODD_DISTANCE * usual, 0.01)]
+
+    @property
+    def sentence(self) -> str:
+        n_samples, n_groups = len(self.design.samples), len(self.design.groups())
+        if n_groups == n_samples:
+            return f"{n_samples:,} samples, with no replicates."
+        found = f"{n_samples:,} samples in {n_groups:,} groups of replicates."
+        if odd := self.odd_samples:
+            return f"{found} Unlike their replicates, and perhaps failed or swapped: {listed(odd)}."
+        return f"{found} Every sample resembles its replicates."
+
+
+def sample_quality(table: Table, design: Design, options: Preparation) -> SampleQuality:
+    """On the log values of all genes, or of an evenly spaced share of them."""
+    included = design.included()
+    if len(included) > MAX_SAMPLES:
+        raise InputError(f"The samples are compared only when there are at most {MAX_SAMPLES:,}.")
+    columns = [included[at] for group in design.take(included).groups() for at in group]
+    draft = log_values(table, design, columns, options)[0]
+    values = draft.values[:: -(-len(draft.values) // MAX_GENES)]
+    known = ~np.isnan(values)
+    means = np.nansum(values, axis=1) / np.maximum(known.sum(axis=1), 1)
+    samples = np.where(known, values, means[:, np.newaxis]).T
+    centred = samples - samples.mean(axis=1, keepdims=True)
+    directions = centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-300)
+    components = principal_components(samples, 2)
+    return SampleQuality(
+        design=draft.design,
+        correlations=directions @ directions.T,
+        components=components,
+        shares=components.var(axis=0) / (samples.var(axis=0).sum() or 1),
+    )

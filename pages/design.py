@@ -1,0 +1,67 @@
+import streamlit as st
+
+from clustagree_core.figures.samples import sample_components, sample_correlations
+from clustagree_core.io.source import Source
+from clustagree_core.prepare.sample_sheet import design_frame, design_from_frame, read_sample_sheet
+from clustagree_core.server.workspace import problem_with
+from pages.shared import session
+from pages.shared.navigation import enter_page, next_step
+from pages.shared.preparing import replicate_controls
+from pages.shared.steps import require_data
+from pages.shared.text import literal
+from pages.shared.widgets import chart, download_table, upload
+
+enter_page()
+st.title("Sample sheet")
+study, workspace = require_data(), session.workspace()
+inputs = study.inputs
+answer, pictures = st.container(), st.container()
+
+
+def use_file(source: Source) -> None:
+    workspace.change_inputs(sample_sheet=read_sample_sheet(source, inputs.table))
+
+
+sheet, controls = st.columns([3, 2], gap="large")
+with sheet, st.form("sample sheet", border=False):
+    edited = st.data_editor(
+        design_frame(inputs.design),
+        key=f"sheet {inputs.key}",
+        hide_index=True,
+        disabled=["sample"],
+        height=min(350, 38 + 35 * len(inputs.table.columns)),
+    )
+    if st.form_submit_button("Apply my edits"):
+        design = design_from_frame(edited, inputs.table)
+        session.attempt(lambda: workspace.change_inputs(sample_sheet=inputs.edited_sheet(design)))
+        st.rerun()
+with controls:
+    st.caption(
+        "Samples with the same condition and time are replicates. Untick a sample to leave it out."
+    )
+    replicate_controls(study)
+    upload("Sample sheet: a row for each sample, its name first", "sample sheet", use_file)
+    with st.container(horizontal=True):
+        download_table("This sheet", design_frame(inputs.design), "samples.csv")
+        if inputs.sample_sheet:
+            guess = lambda: workspace.change_inputs(sample_sheet=None)  # noqa: E731
+            st.button("Guess from the names", on_click=session.attempt, args=(guess,))
+
+with answer:
+    if problem := problem_with(study):
+        st.error(literal(problem))
+    quality = study.sample_quality
+    (st.warning if quality.odd_samples else st.success)(literal(quality.sentence))
+    source = (
+        inputs.sample_sheet.notes if inputs.sample_sheet else ["Guessed from the column names."]
+    )
+    st.caption(literal(" ".join(source)))
+    if not problem:
+        next_step("choose_k", "Choose the number of clusters")
+components, correlations = pictures.columns(2)
+with components:
+    chart(sample_components(quality), "sample components")
+    st.caption("Each point is a sample. Replicates should lie together.")
+with correlations:
+    chart(sample_correlations(quality), "sample correlations")
+    st.caption("The correlation of each pair of samples. A failed one shows as a dark stripe.")

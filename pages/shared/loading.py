@@ -1,0 +1,79 @@
+"""The controls that bring data in, and correct how it is read."""
+
+import streamlit as st
+
+from clustagree_core.examples import EXAMPLES
+from clustagree_core.inputs import Inputs
+from clustagree_core.io.source import Source
+from clustagree_core.io.table import Layout
+from pages.shared import session
+from pages.shared.text import literal
+from pages.shared.widgets import bound, paste, upload
+
+
+def load_controls() -> None:
+    workspace = session.workspace()
+
+    def load(source: Source) -> None:
+        session.workspace().load(source)
+
+    own, examples = st.columns([3, 2], gap="large")
+    with own:
+        upload("Expression table", "table", load)
+        st.caption(
+            "Counts, intensities or log values, with a row for each gene. CSV, TSV, Excel, GEO "
+            "series matrix, GCT, RES, PCL, CDT, or the output of featureCounts, HTSeq, STAR or "
+            "salmon."
+        )
+        paste("Paste a table instead", "pasted table", load)
+    with examples:
+        st.markdown("Or take an example")
+        for example in EXAMPLES:
+            if st.button(example.title, help=example.description):
+                workspace.open(example.inputs(), example.settings)
+                st.rerun()
+    if workspace.previous:
+        name = literal(workspace.previous.inputs.table.name)
+        st.button(f"Go back to {name}", icon=":material/undo:", on_click=workspace.go_back)
+
+
+def layout_controls(inputs: Inputs) -> None:
+    table, layout, workspace = inputs.table, inputs.layout, session.workspace()
+    if inputs.source is None:
+        st.caption("To read the file in another way, load the original again.")
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if len(table.sheets) > 1:
+            bound(
+                st.selectbox,
+                "Sheet",
+                key="sheet",
+                value=table.sheet,
+                apply=lambda sheet: workspace.read_again(Layout(sheet=sheet)),
+                options=table.sheets,
+            )
+        bound(
+            st.toggle,
+            "The file has samples in rows",
+            key="transpose",
+            value=layout.transpose,
+            apply=lambda turn: workspace.read_again(Layout(sheet=layout.sheet, transpose=turn)),
+        )
+    if layout.transpose:
+        return
+    with st.form(f"columns {table.key}", border=False):
+        headings = list(table.headings)
+        current = headings.index(table.id_column) if table.id_column in headings else None
+        id_column = st.selectbox("Gene names are in", headings, current, width=320)
+        columns = st.multiselect(
+            "Sample columns",
+            headings,
+            default=[] if table.doubt else [name for name in table.columns if name in headings],
+            wrap=True,
+            help="The other columns are kept as annotations, and can serve as classes.",
+        )
+        if st.form_submit_button("Read these columns"):
+            samples = tuple(name for name in headings if name in columns and name != id_column)
+            chosen = Layout(sheet=layout.sheet, id_column=id_column, columns=samples or None)
+            session.attempt(lambda: workspace.read_again(chosen))
+            st.rerun()
