@@ -37,6 +37,14 @@ _METHODS_KEPT = 24
 
 
 @dataclass(frozen=True, eq=False)
+class Stored:
+    prepared: Prepared
+    clusterings: dict[str, Ints | InputError]  # by method
+    structure: Structure
+    runs: Ints
+
+
+@dataclass(frozen=True, eq=False)
 class Study:
     """Inputs and settings, from which each stage is computed when it is first asked for.
 
@@ -54,12 +62,12 @@ class Study:
 
     @cached_property
     def key(self) -> str:
-        return fingerprint(self.inputs.key, self.inputs.labels_key, self.settings)
+        return fingerprint(self.inputs.key, self.inputs.annotations_key, self.settings)
 
     @cached_property
     def prepared(self) -> Prepared:
         inputs, options = self.inputs, self.settings.preparation
-        wanted = inputs.gene_list.ids if inputs.gene_list else ()
+        wanted = inputs.genes.ids if inputs.genes else ()
         return self.cache.get(
             "prepared",
             self._prepared_key,
@@ -108,11 +116,17 @@ class Study:
         labels = self._method_labels(choice)
         if isinstance(labels, InputError):
             raise InputError(str(labels))
-        return self.cache.get(
+        numbered = self.cache.get(
             "reference",
             fingerprint(self.prepared.key, labels, name),
             lambda: clusterings.as_reference(name, choice.title, labels, self.prepared),
         )
+        return replace(numbered, cluster_names=self.settings.cluster_names)
+
+    @cached_property
+    def reference_key(self) -> str:
+        """Equal for studies whose reference clusters are equal."""
+        return self._method_key(self.reference_choice)
 
     @cached_property
     def compared(self) -> tuple[dict[str, Clustering], dict[str, str]]:
@@ -146,7 +160,7 @@ class Study:
         prepared, seed = self.prepared, self.settings.seed
         return self.cache.get(
             "structure",
-            fingerprint(prepared.key, seed),
+            self._structure_key,
             lambda: check_structure(prepared.values, standardized=prepared.standardized, seed=seed),
         )
 
@@ -173,7 +187,7 @@ class Study:
         starts = settings.starts if choice.method.cluster_copies else None
         strength = PERTURBATIONS[settings.perturbation].strength
         model = settings.perturbation, [getattr(settings, name) for name in strength]
-        return fingerprint(self._method_key(choice), starts, model)
+        return fingerprint(self.reference_key, starts, model)
 
     @property
     def runs(self) -> Ints:
@@ -227,6 +241,22 @@ class Study:
         key = fingerprint(self.key, len(runs))
         return self.cache.get("analysis", key, lambda: self._analyse(runs), keep=len(ALPHAS))
 
+    def stored(self) -> Stored:
+        """The results so far that are slow to compute, or that a later release might not repeat."""
+        methods = (self.settings.reference, *self.compared_methods)
+        found = {m: self.cache.peek("labels", self._method_key(parse_method(m))) for m in methods}
+        clusterings = {method: labels for method, labels in found.items() if labels is not None}
+        return Stored(self.prepared, clusterings, self.structure, self.runs)
+
+    def restore(self, stored: Stored) -> None:
+        """Take these results for this study's own."""
+        self.cache.put("prepared", self._prepared_key, stored.prepared)
+        self.cache.put("structure", self._structure_key, stored.structure)
+        for method, labels in stored.clusterings.items():
+            self.cache.put("labels", self._method_key(parse_method(method)), labels, _METHODS_KEPT)
+        if len(stored.runs) > len(self.runs):
+            self.cache.put("runs", self.runs_key, RunStore(self.plan, stored.runs))
+
     def _analyse(self, runs: Ints) -> Analysis:
         prepared, reference, (compared, failed) = self.prepared, self.reference, self.compared
         fits = np.ones(len(prepared.values), bool)
@@ -273,8 +303,12 @@ class Study:
                 (n, *clusterings.encode_outside(n, own, prepared, unassigned)) for n, own in named
             ]
 
-        key = fingerprint(self._prepared_key, self.inputs.labels_key, unassigned)
+        key = fingerprint(self._prepared_key, self.inputs.annotations_key, unassigned)
         return self.cache.get("outside labels", key, encode)
+
+    @cached_property
+    def _structure_key(self) -> str:
+        return fingerprint(self.prepared.key, self.settings.seed)
 
     def _method_key(self, choice: MethodChoice) -> str:
         return fingerprint(self.prepared.key, choice, self.settings.k, self.settings.seed)

@@ -1,48 +1,61 @@
 """The whole analysis in one call."""
 
-from dataclasses import asdict
+import os
+from dataclasses import asdict, replace
 from inspect import signature
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from clustagree_core.analysis import Study
-from clustagree_core.inputs import FilePath, load_inputs
+from clustagree_core.cache import Cache
+from clustagree_core.errors import InputError
+from clustagree_core.loading import Tabular, load_inputs
 from clustagree_core.parallel import Workers
 from clustagree_core.prepare.scale import detect_scale
 from clustagree_core.progress import Progress
 from clustagree_core.result import Analysis
+from clustagree_core.saving.manifest import ENDING
+from clustagree_core.saving.read import open_saved
 from clustagree_core.settings import Settings
 
 _READING_OPTIONS = signature(load_inputs).parameters.keys() - {"data", "items"}
 
 
-def assess(data: FilePath | pd.DataFrame, k: int, **options: Any) -> Analysis:
+def assess(data: Tabular, k: int | None = None, **options: Any) -> Analysis:
     """Judge other clusterings of `data` against how far noise alone moves the reference.
 
-    `data` is a file or a data frame with genes in rows. The options are those of
-    `clustagree assess`, with underscores: `compare=["pam"]`, `labels="class"`, `runs=1000`.
+    `data` is a file or a data frame with genes in rows, or a saved analysis. The options are those
+    of `clustagree assess`, with underscores: `compare=["pam"]`, `labels="class"`, `runs=1000`.
     The result's `summary` and `items` hold what the command writes. Raises `InputError`.
     """
-    study = open_study(data, k=k, **options)
+    study = open_study(data, **options, **({} if k is None else {"k": k}))
     study.run(Progress())
     return study.analysis()
 
 
 def open_study(
-    data: FilePath | pd.DataFrame, *, workers: int | None = None, **options: Any
+    data: Tabular, *, workers: int | None = None, fresh: bool = False, **options: Any
 ) -> Study:
-    """Read and check everything, but run nothing yet."""
+    """Read and check everything, but run nothing yet.
+
+    Of a saved analysis, the options change the settings, and `fresh` discards the results.
+    """
     reading = {name: options.pop(name) for name in _READING_OPTIONS if name in options}
-    settings, cores = Settings.from_options(**options), Workers(workers)
-    inputs = load_inputs(data, items=settings.preparation.items, **reading)
-    study = Study(inputs, settings, workers=cores)
+    if isinstance(data, str | os.PathLike) and Path(data).suffix.lower() == ENDING:
+        study = _reopen(Path(data), Workers(workers), fresh, reading, options)
+    elif "k" not in options:
+        raise InputError("Give the number of clusters (--k). 'clustagree choose-k' suggests one.")
+    else:
+        settings, cores = Settings.from_options(**options), Workers(workers)
+        inputs = load_inputs(data, items=settings.preparation.items, **reading)
+        study = Study(inputs, settings, workers=cores)
     study.check()
     return study
 
 
-def inspect_file(data: FilePath | pd.DataFrame, **options: Any) -> dict[str, Any]:
+def inspect_file(data: Tabular, **options: Any) -> dict[str, Any]:
     """How a file is read, without analysing it."""
     inputs = load_inputs(data, **options)
     table = inputs.table
@@ -62,3 +75,17 @@ def inspect_file(data: FilePath | pd.DataFrame, **options: Any) -> dict[str, Any
         "design": [asdict(sample) for sample in inputs.design.samples],
         "notes": [*inputs.notes[1:], *filter(None, [table.doubt])],
     }
+
+
+def _reopen(
+    path: Path, workers: Workers, fresh: bool, reading: dict[str, Any], options: dict[str, Any]
+) -> Study:
+    if not path.is_file():
+        raise InputError(f"There is no file {path}. Check its name and folder.")
+    saved = open_saved(path.name, path)
+    before = saved.study(Cache(), workers)
+    study = before.changed(**options)
+    inputs = load_inputs(saved.inputs, items=study.settings.preparation.items, **reading)
+    study = replace(study, inputs=inputs, cache=Cache() if fresh else before.cache)
+    renumbered = "names" not in options and study.reference_key != before.reference_key
+    return study.changed(names=()) if renumbered else study

@@ -29,7 +29,8 @@ class Clustering:
     name: str  # in files: the method as typed, the label column, or the label file's stem
     title: str  # in sentences and figures
     labels: Ints  # for each analysed item, from 0 or UNLABELLED; users see them from 1
-    cluster_names: dict[int, str] = field(default_factory=dict)  # outside labels' own words
+    cluster_names: dict[int, str] = field(default_factory=dict)  # the user's, or outside labels'
+    outside: bool = False  # given by the user, not made by a method
 
     def __post_init__(self) -> None:
         self.labels.setflags(write=False)
@@ -43,7 +44,10 @@ class Clustering:
         return [label for label in np.unique(self.labels).tolist() if label != UNLABELLED]
 
     def name_of(self, cluster: int) -> str:
-        return "" if cluster == UNLABELLED else self.cluster_names.get(cluster, str(cluster + 1))
+        if cluster not in self.cluster_names:
+            return "" if cluster == UNLABELLED else str(cluster + 1)
+        name = self.cluster_names[cluster]
+        return name if self.outside else f"{cluster + 1} ({name})"
 
     def item_names(self) -> Texts:
         """Each item's cluster as users see it."""
@@ -121,4 +125,4 @@ def from_outside(
     labels = match_to_reference(reference.labels, codes)
     pairs = np.unique(np.column_stack([labels, codes])[codes != UNLABELLED], axis=0).tolist()
     names = {label: str(classes[code]) for label, code in pairs}
-    return Clustering(name=name, title=name, labels=labels, cluster_names=names)
+    return Clustering(name=name, title=name, labels=labels, cluster_names=names, outside=True)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from clustagree_core.bundle import ROOT
-from clustagree_core.inputs import Inputs, load_inputs
+from clustagree_core.inputs import Inputs
+from clustagree_core.loading import load_inputs
 from clustagree_core.settings import Settings
 
 FOLDER = ROOT / "sample_data"

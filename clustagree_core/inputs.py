@@ -1,28 +1,31 @@
 """The user's files, once read."""
 
-import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
-from typing import TypeAlias
+from typing import Self
 
 import pandas as pd
 
 from clustagree_core.errors import InputError
 from clustagree_core.hashing import fingerprint
-from clustagree_core.io.gene_lists import GeneList, read_gene_list
+from clustagree_core.io.gene_lists import (
+    GeneList,
+    read_descriptions,
+    read_gene_list,
+    read_gene_sets,
+)
 from clustagree_core.io.labels import labels_for, read_labels
-from clustagree_core.io.names import find_columns
-from clustagree_core.io.read import read_table, table_from_frame
+from clustagree_core.io.names import find_columns, made_unique, match_names
+from clustagree_core.io.read import read_table
 from clustagree_core.io.source import Source
 from clustagree_core.io.table import Labelling, Layout, Table
+from clustagree_core.io.wording import listed
 from clustagree_core.prepare.column_names import guess_design
 from clustagree_core.prepare.design import Design
 from clustagree_core.prepare.sample_sheet import SampleSheet, read_sample_sheet
 
-FilePath: TypeAlias = str | os.PathLike[str]
-LabelSource: TypeAlias = "FilePath | pd.Series | Labelling"
+PASTED = "pasted"  # how the name of text that was never a file starts
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -31,47 +34,43 @@ class Inputs:
     source: Source | None = None  # kept so that it can be read with another layout
     layout: Layout = field(default_factory=Layout)
     labels: tuple[str | Labelling, ...] = ()  # annotation columns by name, and label files
-    sample_sheet: SampleSheet | None = None  # None: guessed from the column names
-    gene_list: GeneList | None = None
+    samples: SampleSheet | None = None  # None: guessed from the column names
+    genes: GeneList | None = None
+    gene_sets: Mapping[str, tuple[str, ...]] | None = None
+    descriptions: pd.DataFrame | None = None  # a row for each row of the table
+    # The file behind "data", behind each field above, and behind each `labels_role`, if there is one.
+    origins: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def design(self) -> Design:
-        return self.sample_sheet.design if self.sample_sheet else guess_design(self.table.columns)
+        return self.samples.design if self.samples else guess_design(self.table.columns)
 
     @property
     def notes(self) -> list[str]:
         """How the files were read."""
-        table, rows, columns = self.table, *self.table.values.shape
+        table, (rows, columns) = self.table, self.table.values.shape
         read = f"Read {table.name} as {table.format}: {rows:,} genes in {columns:,} samples."
-        parts = table, self.sample_sheet, self.gene_list
+        parts = table, self.samples, self.genes
         return [read, *(note for part in parts if part for note in part.notes)]
-
-    def edited_sheet(self, design: Design) -> SampleSheet:
-        annotations = self.sample_sheet.annotations if self.sample_sheet else pd.DataFrame()
-        return SampleSheet(
-            design=design, annotations=annotations, notes=("The sample sheet was edited.",)
-        )
 
     @cached_property
     def key(self) -> str:
-        """Of all that preparation and the notes depend on."""
-        return fingerprint(self.table.key, self.design, self.gene_list, self.notes)
+        """Of all that preparation depends on."""
+        return fingerprint(self.table.key, self.design, self.genes and self.genes.ids)
 
     @cached_property
-    def labels_key(self) -> str:
-        sheet = self.sample_sheet and self.sample_sheet.annotations.to_dict("list")
-        return fingerprint(self.labels, sheet)
+    def annotations_key(self) -> str:
+        """Of everything else."""
+        frames = self.samples and self.samples.annotations, self.descriptions
+        texts = [None if frame is None else frame.to_dict("list") for frame in frames]
+        return fingerprint(self.labels, texts, self.gene_sets, self.origins, self.notes)
 
     def annotations(self, items: str) -> pd.DataFrame:
         """The text that describes each gene, or each sample."""
         if items == "genes":
-            return self.table.row_annotations
-        annotations = self.table.column_annotations
-        if self.sample_sheet:
-            described = self.sample_sheet.annotations
-            annotations = pd.concat(
-                [annotations.drop(columns=described.columns, errors="ignore"), described], axis=1
-            )
+            return _side_by_side(self.table.row_annotations, self.descriptions)
+        described = self.samples and self.samples.annotations
+        annotations = _side_by_side(self.table.column_annotations, described)
         conditions = [sample.condition for sample in self.design.samples]
         if 1 < len(set(conditions)) < len(conditions) and "condition" not in annotations:
             annotations = annotations.assign(condition=conditions)
@@ -90,76 +89,75 @@ class Inputs:
         [column] = find_columns(self.table.name, [labels], list(annotations.columns))
         return labels, tuple(annotations.iloc[:, column])
 
+    def with_file(self, role: str, source: Source | None, path: str | None = None) -> Self:
+        """Read `source` into the field `role`; None empties it. Label files are added."""
+        if source is None:
+            return self.with_part(role, None)
+        origin = _origin(source, path)
+        if role == "labels":
+            new = read_labels(source)
+            origins = {**self.origins, labels_role(new): origin}
+            return replace(self, labels=(*self.labels, new), origins=origins)
+        readers = {
+            "samples": lambda: read_sample_sheet(source, self.table),
+            "genes": lambda: read_gene_list(source),
+            "gene_sets": lambda: read_gene_sets(source),
+            "descriptions": lambda: _by_row(read_descriptions(source), self.table, source.name),
+        }
+        return self.with_part(role, readers[role](), origin)
 
-def load_inputs(
-    data: FilePath | pd.DataFrame,
-    *,
-    items: str = "genes",
-    labels: "LabelSource | Iterable[LabelSource] | None" = None,
-    samples: FilePath | pd.DataFrame | None = None,
-    genes: FilePath | Iterable[str] | None = None,
-    sheet: str | None = None,
-    id_column: str | None = None,
-    columns: Iterable[str] | None = None,
-    transpose: bool = False,
-) -> Inputs:
-    """Read the data and the files that go with it."""
-    if labels is None or isinstance(labels, str | os.PathLike | pd.Series | Mapping | Labelling):
-        labels = [] if labels is None else [labels]
-    outside = tuple(map(_read_labels, labels))
-    layout = Layout(
-        sheet=sheet,
-        id_column=id_column,
-        columns=None if columns is None else tuple(columns),
-        transpose=transpose,
-        label_columns=tuple(
-            name for name in outside if isinstance(name, str) and (items == "samples") == transpose
-        ),
-    )
-    if isinstance(data, pd.DataFrame):
-        inputs = Inputs(table=table_from_frame(data, layout), layout=layout)
-    else:
-        inputs = read_inputs(Source.from_path(data), layout)
-    return replace(
-        inputs,
-        labels=outside,
-        sample_sheet=None if samples is None else read_sample_sheet(_source(samples), inputs.table),
-        gene_list=None if genes is None else _read_genes(genes),
-    )
+    def with_part(self, role: str, part: object, origin: str = "") -> Self:
+        return replace(self, origins={**self.origins, role: origin}, **{role: part})  # type: ignore[arg-type]
 
+    def with_design(self, design: Design) -> Self:
+        annotations = self.samples.annotations if self.samples else pd.DataFrame()
+        notes = ("The sample sheet was edited.",)
+        return self.with_part(
+            "samples", SampleSheet(design=design, annotations=annotations, notes=notes)
+        )
 
-def read_inputs(source: Source, layout: Layout | None = None) -> Inputs:
-    layout = layout or Layout()
-    return Inputs(table=read_table(source, layout), source=source, layout=layout)
-
-
-def _source(table: FilePath | pd.DataFrame) -> Source:
-    if not isinstance(table, pd.DataFrame):
-        return Source.from_path(table)
-    has_names = not isinstance(table.index, pd.RangeIndex)
-    return Source("data frame", table.to_csv(index=has_names).encode())
+    def read_again(self, layout: Layout, items: str) -> Self:
+        """The same file in another way, with those of the other files that still apply."""
+        if self.source is None:
+            raise InputError("Load the original file to read it in another way.")
+        new = replace(self, table=read_table(self.source, layout), layout=layout)
+        if new.table.ids != self.table.ids:
+            new = replace(new, labels=(), genes=None, descriptions=None)
+        if new.table.columns != self.table.columns:
+            new = replace(new, samples=None)
+        usable = new.annotations(items).columns
+        return replace(
+            new, labels=tuple(x for x in new.labels if not isinstance(x, str) or x in usable)
+        )
 
 
-def _read_genes(genes: FilePath | Iterable[str]) -> GeneList:
-    if isinstance(genes, str | os.PathLike):
-        return read_gene_list(Source.from_path(genes))
-    if not (ids := tuple(map(str, genes))):
-        raise InputError("The gene list is empty. List some genes, or leave it out.")
-    return GeneList(name="genes", ids=ids, notes=())
+def labels_role(labelling: Labelling) -> str:
+    return f"labels {fingerprint(labelling)[:16]}"
 
 
-def _read_labels(source: LabelSource) -> str | Labelling:
-    """A text is a file if it is named like one or one exists, and otherwise a column."""
-    if isinstance(source, Labelling):
-        return source
-    if isinstance(source, pd.Series | Mapping):
-        series = pd.Series(source).convert_dtypes()
-        labels = tuple(series.astype("string").fillna(""))
-        name = "labels" if series.name is None else str(series.name)
-        return Labelling(name=name, ids=tuple(map(str, series.index)), labels=labels)
-    if not isinstance(source, str | os.PathLike):
-        raise InputError("Labels must be a column name, a file, or a pandas Series indexed by id.")
-    is_file_name = Path(source).suffix.lower() in (".csv", ".tsv", ".txt", ".gz", ".xlsx", ".cls")
-    if isinstance(source, str) and not is_file_name and not os.path.isfile(source):  # noqa: PTH113
-        return source
-    return read_labels(Source.from_path(source))
+def read_inputs(source: Source, layout: Layout | None = None, path: str | None = None) -> Inputs:
+    layout, origins = layout or Layout(), {"data": _origin(source, path)}
+    return Inputs(table=read_table(source, layout), source=source, layout=layout, origins=origins)
+
+
+def _origin(source: Source, path: str | None) -> str:
+    return path or ("" if source.name.startswith(PASTED) else source.name)
+
+
+def _by_row(described: pd.DataFrame, table: Table, file: str) -> pd.DataFrame:
+    by_id = described.set_index(described.columns[0])
+    by_id = by_id[~by_id.index.duplicated()]
+    spelling = match_names(table.ids, by_id.index)
+    if not spelling:
+        raise InputError(
+            f"None of the genes in {file} is in the table: it has {listed(by_id.index[:1])} where "
+            f"the table has {listed(table.ids[:1])}. Use the same kind of name in both."
+        )
+    return by_id.reindex(list(map(spelling.get, table.ids)), fill_value="").reset_index(drop=True)
+
+
+def _side_by_side(first: pd.DataFrame, second: pd.DataFrame | None) -> pd.DataFrame:
+    if second is None:
+        return first
+    both = pd.concat([first, second], axis=1).fillna("")
+    return both.set_axis(made_unique(list(both.columns)), axis=1)

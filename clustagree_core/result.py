@@ -1,10 +1,11 @@
 """A finished analysis, and its two tables."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.metadata import version
 from platform import python_version
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,8 @@ from clustagree_core.judge.thresholds import threshold
 from clustagree_core.judge.verdict import EXCLUDED, Verdict, item_status, reach_verdict
 from clustagree_core.prepare.pipeline import Prepared
 from clustagree_core.settings import Settings
+
+Derived = TypeVar("Derived")
 
 _LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "numba", "kmedoids")
 
@@ -41,6 +44,14 @@ class Analysis:
     scores: Scores
     structure: Structure
     fits: Mask
+    _memo: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def remember(self, derive: Callable[["Analysis"], Derived]) -> Derived:
+        """`derive(self)`, computed once however many pages and files ask for it."""
+        if derive not in self._memo:
+            self._memo[derive] = derive(self)
+        derived: Derived = self._memo[derive]
+        return derived
 
     @property
     def baseline(self) -> Baseline:
@@ -120,12 +131,12 @@ class Analysis:
             "mean_agreement": self.baseline.mean_local,
             "threshold": self.baseline.thresholds[self.settings.alpha],
         }
+        if names := self.reference.cluster_names:
+            columns["cluster_name"] = [names.get(c, "") for c in self.reference.labels.tolist()]
         for name, verdict in self.verdicts.items():
             clustering, comparison = self.compared[name], verdict.comparison
             numbers = pd.array(clustering.labels + 1, "Int64")
-            columns[f"{name}.cluster"] = (
-                clustering.item_names() if clustering.cluster_names else numbers
-            )
+            columns[f"{name}.cluster"] = clustering.item_names() if clustering.outside else numbers
             for column, values in {
                 "agreement": comparison.agreement.local,
                 "threshold": verdict.local_thresholds,

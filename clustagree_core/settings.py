@@ -95,6 +95,17 @@ class Settings(_Options):
     seed: int = option(0, int, "seed of all randomness", within=(0, 2**32 - 1))
     alpha: float = option(0.05, float, "share of runs below the threshold", within=(1e-6, 0.5))
     weights: str = option("paper", str, "paper, equal, jaccard, or four numbers such as 4,1,1,1")
+    names: tuple[str, ...] = option((), tuple, "a name for a reference cluster, such as 3=late")
+    share: float = option(1.0, float, "of the methods that a robust cluster needs", within=(0.5, 1))
+    enrich: str = option(
+        "all", str, "the genes of a cluster that are tested", choices=("all", "core")
+    )
+    background: str = option(
+        "analysed",
+        str,
+        "the genes that enrichment is judged against",
+        choices=("analysed", "table", "annotated"),
+    )
     preparation: Preparation = field(default_factory=Preparation)
 
     def __post_init__(self) -> None:
@@ -103,6 +114,20 @@ class Settings(_Options):
             parse_method(text)
         pair_weights(np.zeros(1, int), self.weights)
         threshold_rank(self.alpha, self.runs)
+        _ = self.cluster_names
+
+    @property
+    def cluster_names(self) -> dict[int, str]:
+        """By cluster, counted from 0."""
+        names = {}
+        for entry in self.names:
+            number, _, name = entry.partition("=")
+            if not (number.strip().isdecimal() and 0 < int(number) <= 256 and name.strip()):
+                raise InputError(
+                    f"Give a cluster's number and name, such as 3=late, not {entry!r}."
+                )
+            names[int(number) - 1] = " ".join(name.split())
+        return names
 
     @classmethod
     def from_options(cls, **options: Any) -> Self:

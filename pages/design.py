@@ -2,7 +2,7 @@ import streamlit as st
 
 from clustagree_core.figures.samples import sample_components, sample_correlations
 from clustagree_core.io.source import Source
-from clustagree_core.prepare.sample_sheet import design_frame, design_from_frame, read_sample_sheet
+from clustagree_core.prepare.sample_sheet import design_frame, design_from_frame
 from clustagree_core.server.workspace import problem_with
 from pages.shared import session
 from pages.shared.navigation import enter_page, next_step
@@ -18,8 +18,8 @@ inputs = study.inputs
 answer, pictures = st.container(), st.container()
 
 
-def use_file(source: Source) -> None:
-    workspace.change_inputs(sample_sheet=read_sample_sheet(source, inputs.table))
+def use_file(source: Source | None) -> None:
+    workspace.attach("samples", source)
 
 
 sheet, controls = st.columns([3, 2], gap="large")
@@ -33,7 +33,7 @@ with sheet, st.form("sample sheet", border=False):
     )
     if st.form_submit_button("Apply my edits"):
         design = design_from_frame(edited, inputs.table)
-        session.attempt(lambda: workspace.change_inputs(sample_sheet=inputs.edited_sheet(design)))
+        session.attempt(lambda: workspace.change_inputs(lambda now: now.with_design(design)))
         st.rerun()
 with controls:
     st.caption(
@@ -43,18 +43,17 @@ with controls:
     upload("Sample sheet: a row for each sample, its name first", "sample sheet", use_file)
     with st.container(horizontal=True):
         download_table("This sheet", design_frame(inputs.design), "samples.csv")
-        if inputs.sample_sheet:
-            guess = lambda: workspace.change_inputs(sample_sheet=None)  # noqa: E731
-            st.button("Guess from the names", on_click=session.attempt, args=(guess,))
+        if inputs.samples:
+            st.button(
+                "Guess from the names", on_click=session.attempt, args=(lambda: use_file(None),)
+            )
 
 with answer:
     if problem := problem_with(study):
         st.error(literal(problem))
     quality = study.sample_quality
     (st.warning if quality.odd_samples else st.success)(literal(quality.sentence))
-    source = (
-        inputs.sample_sheet.notes if inputs.sample_sheet else ["Guessed from the column names."]
-    )
+    source = inputs.samples.notes if inputs.samples else ["Guessed from the column names."]
     st.caption(literal(" ".join(source)))
     if not problem:
         next_step("choose_k", "Choose the number of clusters")

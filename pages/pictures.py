@@ -67,7 +67,7 @@ def show_projection() -> None:
 def show_network() -> None:
     choice = pictures.chosen_or_default(study, SPECTRAL, DIVISIVE)
     network = computed("network", pictures.network(study, choice))
-    classes = (at for at, clustering in enumerate(clusterings) if clustering.cluster_names)
+    classes = (at for at, clustering in enumerate(clusterings) if clustering.outside)
     defaults = {"colour": 0, "second colour": next(classes, len(clusterings) - 1)}
     columns = st.columns(min(2, len(clusterings)))
     for column, (key, default) in zip(columns, defaults.items(), strict=False):

@@ -33,10 +33,14 @@ def build_parser() -> argparse.ArgumentParser:
 
     assess = _add_analysis(commands, "assess", "run an analysis and write its results")
     assess.add_argument("--out", required=True, metavar="DIR", help="folder for the results")
+    assess.add_argument("--brief", action="store_true", help="skip the report and the workbook")
+    assess.add_argument(
+        "--fresh", action="store_true", help="of a saved analysis: compute it all again"
+    )
 
     _add_reading(commands.add_parser("inspect", help="show how a file is read, as JSON"))
 
-    choose_k = _add_analysis(commands, "choose-k", "suggest a number of clusters", needs_k=False)
+    choose_k = _add_analysis(commands, "choose-k", "suggest a number of clusters")
     choose_k.add_argument(
         "--sweep", metavar="SETTING", help="k (default), or one such as neighbors"
     )
@@ -56,9 +60,7 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _add_analysis(
-    commands: Any, name: str, help: str, *, needs_k: bool = True
-) -> argparse.ArgumentParser:
+def _add_analysis(commands: Any, name: str, help: str) -> argparse.ArgumentParser:
     methods = f"Methods: {', '.join(METHODS)}. Settings follow a colon: spectral:neighbors=6."
     parser: argparse.ArgumentParser = commands.add_parser(name, help=help, epilog=methods)
     _add_reading(parser)
@@ -69,11 +71,13 @@ def _add_analysis(
         help="an existing clustering to judge; repeatable",
     )
     parser.add_argument("--genes", metavar="FILE", help="keep only the genes that it lists")
+    parser.add_argument("--gene-sets", metavar="FILE", help="GMT or two columns, for enrichment")
+    parser.add_argument("--descriptions", metavar="FILE", help="text about each gene, its id first")
     parser.add_argument("--workers", type=int, help="cores to use (default: all)")
     for title, group in (("analysis", Settings), ("preparation", Preparation)):
         section = parser.add_argument_group(title)
         for declared in group.declared():
-            _add_setting(section, declared, required=needs_k and declared.default is MISSING)
+            _add_setting(section, declared)
     return parser
 
 
@@ -98,7 +102,7 @@ def flag_of(name: str, value: object = True) -> str:
     return _NEGATIONS.get(name, f"--no-{flag[2:]}") if value is False else flag
 
 
-def _add_setting(section: Any, declared: Field[Any], *, required: bool) -> None:
+def _add_setting(section: Any, declared: Field[Any]) -> None:
     name, default = declared.name, declared.default
     kind, help = declared.metadata["kind"], declared.metadata["help"]
     if kind is bool:
@@ -114,6 +118,5 @@ def _add_setting(section: Any, declared: Field[Any], *, required: bool) -> None:
             flag_of(name),
             type=kind,
             choices=declared.metadata["choices"] or None,
-            required=required,
             help=help if default in (None, MISSING) else f"{help} (default: {default})",
         )

@@ -1,9 +1,11 @@
 """One visitor's data, settings, results and jobs."""
 
+import io
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from clustagree_core.analysis import Study
@@ -15,6 +17,7 @@ from clustagree_core.io.table import Layout
 from clustagree_core.judge.thresholds import fewest_runs
 from clustagree_core.parallel import Workers
 from clustagree_core.progress import Progress
+from clustagree_core.saving.read import is_saved_analysis, open_saved
 from clustagree_core.server.jobs import Job, JobQueue
 from clustagree_core.settings import Settings
 
@@ -32,6 +35,8 @@ class Workspace:
     previous: Study | None = None  # what was open before the present data
     jobs: dict[str, Job] = field(default_factory=dict)  # the latest of each kind
     last_seen: float = field(default_factory=time.monotonic)
+    _names: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by reference key
+    _named: str = ""  # the present reference key
     _lock: threading.RLock = field(default_factory=threading.RLock)  # two tabs may act at once
 
     @property
@@ -44,28 +49,23 @@ class Workspace:
         self.reserve(self, 3 * inputs.table.values.nbytes)
         settings = settings or Settings(k=_first_k(inputs, "genes"))
         study = Study(inputs, settings, self.cache, self.workers)
-        with self._lock:
-            if self.study and problem_with(self.study) is None:
-                self.previous = self.study
-            self._switch_to(study)
+        self._open(study)
         return study
 
     def load(self, source: Source) -> None:
-        self.open(read_inputs(source))
+        """A table, or a saved analysis."""
+        if not is_saved_analysis(source.name, source.data):
+            self.open(read_inputs(source))
+            return
+        saved = open_saved(source.name, io.BytesIO(source.data), partial(self.reserve, self))
+        self._open(saved.study(self.cache, self.workers), keep_names=True)
 
     def read_again(self, layout: Layout) -> None:
         """The same file in another way. Settings stay, and so does whatever still applies."""
-        if self.study is None or self.study.inputs.source is None:
+        if self.study is None:
             return
-        old, settings = self.study.inputs, self.study.settings
-        new = read_inputs(self.study.inputs.source, layout)
-        if new.table.ids == old.table.ids:
-            usable = new.annotations(settings.preparation.items).columns
-            labels = tuple(own for own in old.labels if not isinstance(own, str) or own in usable)
-            new = replace(new, labels=labels, gene_list=old.gene_list)
-        if new.table.columns == old.table.columns:
-            new = replace(new, sample_sheet=old.sample_sheet)
-        self.open(new, settings)
+        items = self.study.settings.preparation.items
+        self.open(self.study.inputs.read_again(layout, items), self.study.settings)
 
     def go_back(self) -> None:
         with self._lock:
@@ -76,8 +76,16 @@ class Workspace:
     def change(self, **options: Any) -> None:
         self._try(lambda study: study.changed(**options))
 
-    def change_inputs(self, **parts: Any) -> None:
-        self._try(lambda study: replace(study, inputs=replace(study.inputs, **parts)))
+    def change_inputs(self, edit: Callable[[Inputs], Inputs]) -> None:
+        self._try(lambda study: replace(study, inputs=edit(study.inputs)))
+
+    def attach(self, role: str, source: Source | None) -> None:
+        """Add one of the files that go with the table, or with None take it away."""
+        self.change_inputs(lambda inputs: inputs.with_file(role, source))
+
+    def rename_clusters(self, names: Mapping[int, str]) -> None:
+        """By cluster, counted from 0. Blank names are dropped."""
+        self.change(names=[f"{at + 1}={name}" for at, name in names.items() if name.strip()])
 
     def change_items(self, items: str) -> None:
         """Labels and K that were chosen for genes make no sense for samples, nor the reverse."""
@@ -129,6 +137,12 @@ class Workspace:
         for kind in list(self.jobs):
             self.stop(kind)
 
+    def _open(self, study: Study, *, keep_names: bool = False) -> None:
+        with self._lock:
+            if self.study and problem_with(self.study) is None:
+                self.previous = self.study
+            self._switch_to(study, keep_names=keep_names)
+
     def _try(self, edit: Callable[[Study], Study]) -> None:
         """An edit that would break a working study is refused, so that its results survive."""
         with self._lock:
@@ -139,9 +153,14 @@ class Workspace:
                 raise InputError(problem)
             self._switch_to(study)
 
-    def _switch_to(self, study: Study) -> None:
-        self.study = study
-        if problem_with(study) or not self.job(RUNS, study.runs_key):
+    def _switch_to(self, study: Study, *, keep_names: bool = False) -> None:
+        valid = problem_with(study) is None
+        # Names belong to one set of clusters: they leave with it, and come back with it.
+        key = study.reference_key if valid else ""
+        if key != self._named and not keep_names:
+            study = study.changed(names=self._names.get(key, ()))
+        self.study, self._named, self._names[key] = study, key, study.settings.names
+        if not valid or not self.job(RUNS, study.runs_key):
             self.stop(RUNS)  # nobody could see its result; the runs so far stay in the cache
 
 

@@ -7,8 +7,8 @@ import pandas as pd
 
 from clustagree_core.analysis import Study
 from clustagree_core.errors import InputError
-from clustagree_core.inputs import load_inputs
 from clustagree_core.judge.verdict import AGREE
+from clustagree_core.loading import load_inputs
 from clustagree_core.parallel import Workers
 from clustagree_core.progress import Progress
 from clustagree_core.settings import Settings

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from clustagree_core.analysis import Study
-from clustagree_core.io.labels import read_labels
+from clustagree_core.inputs import Inputs
 from clustagree_core.io.source import Source
 from clustagree_core.io.table import Labelling
 from clustagree_core.methods import METHODS, parse_method
@@ -52,14 +52,17 @@ def compared_control(study: Study) -> None:
 def labels_control(study: Study) -> None:
     inputs, workspace = study.inputs, session.workspace()
 
-    def use(labels: list[str | Labelling]) -> None:
+    def use(edit: Callable[[Inputs], Inputs]) -> None:
+        workspace.change_inputs(edit)
         # Methods shown as compared stay so, even if they were there only by default.
-        workspace.change_inputs(labels=tuple(labels))
         workspace.change(compare=study.compared_methods)
 
+    def choose(names: list[str]) -> None:
+        use(lambda now: now.with_part("labels", tuple(available[name] for name in names)))
+
     def add_file(source: Source) -> None:
-        labelling = read_labels(source)
-        use([*(kept for kept in inputs.labels if _name(kept) != _name(labelling)), labelling])
+        others = tuple(x for x in inputs.labels if isinstance(x, str) or x.name != source.stem)
+        use(lambda now: now.with_part("labels", others).with_file("labels", source))
 
     available = {
         _name(labels): labels
@@ -70,7 +73,7 @@ def labels_control(study: Study) -> None:
         "Classes that you already have",
         key="labels",
         value=[_name(labels) for labels in inputs.labels],
-        apply=lambda names: use([available[name] for name in names]),
+        apply=choose,
         options=list(available),
         placeholder="Choose a column of the table" if available else "None in the table",
         wrap=True,

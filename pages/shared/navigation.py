@@ -21,9 +21,12 @@ _SECTIONS = {
     "Results": {
         "agreement": ("Agreement", "balance"),
         "genes": ("Genes", "genetics"),
+        "clusters": ("Clusters", "stacked_line_chart"),
         "differences": ("Differences", "compare_arrows"),
+        "function": ("Function", "biotech"),
         "pictures": ("Pictures", "scatter_plot"),
         "robustness": ("Robustness", "fact_check"),
+        "export": ("Export", "download"),
     },
     "Learn": {"simulation": ("Simulation", "science")},
 }

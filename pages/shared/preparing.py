@@ -5,7 +5,6 @@ from typing import Any
 import streamlit as st
 
 from clustagree_core.analysis import Study
-from clustagree_core.io.gene_lists import read_gene_list
 from clustagree_core.io.source import Source
 from clustagree_core.prepare.scale import SCALES
 from pages.shared import session
@@ -135,10 +134,10 @@ def replicate_controls(study: Study) -> None:
 
 def _gene_list_controls(study: Study) -> None:
     def use(source: Source | None) -> None:
-        session.workspace().change_inputs(gene_list=source and read_gene_list(source))
+        session.workspace().attach("genes", source)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         upload("Keep only listed genes, such as a DESeq2 result", "gene list", use)
         paste("Paste a list", "pasted list", use)
-        if study.inputs.gene_list:
+        if study.inputs.genes:
             st.button("Drop the list", on_click=session.attempt, args=(lambda: use(None),))

@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from clustagree_core import InputError
-from clustagree_core.inputs import load_inputs
+from clustagree_core.loading import load_inputs
 from clustagree_core.parallel import Workers
 from clustagree_core.progress import Progress
 from clustagree_core.server import registry

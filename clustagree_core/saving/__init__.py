@@ -1,0 +1,1 @@
+"""One file that holds a whole analysis. docs/saved-files.md describes the format."""
