@@ -1,1 +1,1 @@
-"""Reading files and data frames: bytes -> text -> Grid -> Sheet -> Table or Labelling."""
+"""Reading files and data frames: bytes -> Grid -> Sheet -> Table or Labelling."""

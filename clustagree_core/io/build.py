@@ -1,8 +1,10 @@
 """Sheet -> Table: tell ids, samples and annotations apart, for files and data frames alike."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -11,7 +13,8 @@ import pyarrow as pa
 from clustagree_core.errors import InputError
 from clustagree_core.io.cells import as_labels, as_text, holds_numbers, matches
 from clustagree_core.io.grid import Column, Sheet
-from clustagree_core.io.ids import find_id_column, is_row_numbers
+from clustagree_core.io.ids import find_id_column, is_row_numbers, spoiled_ids
+from clustagree_core.io.kinds import codes_among, mixed_kinds, one_sample_only, statistics_among
 from clustagree_core.io.matrix import read_matrix
 from clustagree_core.io.names import find_columns, made_unique
 from clustagree_core.io.table import Layout, SkippedRow, Table
@@ -21,6 +24,7 @@ _TOTAL = (
     r"(?i:(grand |sub|column )?totals?([ :(].*)?|(sum|mean|average):?)"
     r"|__[a-zA-Z_]+|N_(unmapped|multimapping|noFeature|ambiguous)"  # HTSeq's and STAR's
 )
+_SAMPLE_IDS = re.compile(r"(sample|patient|subject|array)s?[ _.]?(id|name)?", re.IGNORECASE)
 
 
 def build_table(sheet: Sheet, layout: Layout, id_candidates: Sequence[int] | None = None) -> Table:
@@ -28,31 +32,35 @@ def build_table(sheet: Sheet, layout: Layout, id_candidates: Sequence[int] | Non
     names = made_unique(sheet.headings)
     labels = find_columns(sheet.name, layout.label_columns, names)
     picked = find_columns(sheet.name, layout.columns or (), names)
-    if layout.id_column is not None:
-        id_at: int | None = find_columns(sheet.name, [layout.id_column], names)[0]
-    else:
-        candidates = range(len(names)) if id_candidates is None else id_candidates
-        taken = {*labels, *picked}
-        id_at = find_id_column(sheet, [j for j in candidates if j not in taken])
+    candidates = range(len(names)) if id_candidates is None else id_candidates
+    taken = {*labels, *picked}
+    id_at = choose_id_column(sheet, layout, [j for j in candidates if j not in taken])
     row_numbers = pa.chunked_array([np.arange(1, len(sheet.lines) + 1)])
     sheet, ids, skipped = _genes_only(
         sheet, as_text(row_numbers if id_at is None else sheet.columns[id_at])
     )
 
     others = [j for j in range(len(names)) if j != id_at]
+    doubt, not_samples = "", set[int]()
     if layout.columns is None:
-        picked = [j for j in others if j not in labels and _is_sample(sheet, j, id_at)]
+        numeric = [j for j in others if j not in labels and _is_sample(sheet, j, id_at)]
+        not_samples, doubt = one_sample_only(sheet, numeric) or (
+            statistics_among(sheet, numeric),
+            "",
+        )
+        picked = [j for j in numeric if j not in not_samples]
     samples = [j for j in picked if j != id_at and j not in labels]
     if not samples:
-        raise InputError(
-            f"{sheet.name} has no columns of numbers to use as samples; its columns are "
-            f"{listed(names)}. Give one row for each gene and one column of numbers for each "
-            "sample, separated by commas, tabs or semicolons."
-        )
+        raise _no_samples(sheet.name, names, [names[j] for j in sorted(not_samples)])
+    values, value_notes = read_matrix(sheet, ids, {names[j]: sheet.columns[j] for j in samples})
+    if layout.columns is None:
+        if (codes := codes_among(values)).any():
+            not_samples.update(compress(samples, codes))
+            samples, values = list(compress(samples, ~codes)), values[:, ~codes]
+        doubt = doubt or mixed_kinds(sheet.name, [names[j] for j in samples], values)
     rest = sorted(set(others) - set(samples))
     empty = [j for j in rest if j not in labels and _is_empty(sheet.columns[j])]
     annotations = {names[j]: as_labels(sheet.columns[j]) for j in rest if j not in empty}
-    values, value_notes = read_matrix(sheet, ids, {names[j]: sheet.columns[j] for j in samples})
 
     notes = [*sheet.notes, *_row_notes(ids, skipped), *value_notes]
     if id_at is None:
@@ -65,8 +73,17 @@ def build_table(sheet: Sheet, layout: Layout, id_candidates: Sequence[int] | Non
         notes.append(
             f"Columns without any values were left out: {listed(names[j] for j in empty)}."
         )
-    if annotations:
-        notes.append(f"Kept as annotations, not as samples: {listed(annotations)}.")
+    if described := [names[j] for j in rest if j not in empty and j not in not_samples]:
+        notes.append(f"Kept as annotations, not as samples: {listed(described)}.")
+    if not_samples:
+        notes.append(
+            "These columns hold numbers but do not look like samples, and were kept as "
+            f"annotations: {listed((names[j] for j in sorted(not_samples)), most=12)}."
+        )
+    if len(samples) > max(10 * len(ids), 200) or (
+        id_at is not None and _SAMPLE_IDS.fullmatch(names[id_at]) and len(samples) > len(ids)
+    ):
+        notes.append("There are more columns than rows. If the rows are samples, transpose.")
     columns = tuple(names[j] for j in samples)
     return Table(
         name=sheet.name,
@@ -81,6 +98,29 @@ def build_table(sheet: Sheet, layout: Layout, id_candidates: Sequence[int] | Non
         column_annotations=sheet.subheadings.reindex(samples).reset_index(drop=True),
         skipped=skipped,
         notes=tuple(notes),
+        format=sheet.format,
+        headings=tuple(names),
+        doubt=doubt,
+    )
+
+
+def choose_id_column(sheet: Sheet, layout: Layout, candidates: Sequence[int]) -> int | None:
+    """The user's choice, or else the format's, or else the likeliest candidate."""
+    if layout.id_column is not None:
+        return find_columns(sheet.name, [layout.id_column], made_unique(sheet.headings))[0]
+    return sheet.id_at if sheet.id_at in candidates else find_id_column(sheet, candidates)
+
+
+def _no_samples(file: str, names: list[str], statistics: list[str]) -> InputError:
+    if statistics:
+        return InputError(
+            f"{file} holds statistics such as {listed(statistics, most=3)}, and no samples. Give "
+            "the table of counts or expression values; a test's result can be its gene list."
+        )
+    return InputError(
+        f"{file} has no columns of numbers to use as samples; its columns are "
+        f"{listed(names)}. Give one row for each gene and one column of numbers for each "
+        "sample, separated by commas, tabs or semicolons."
     )
 
 
@@ -107,6 +147,8 @@ def _genes_only(sheet: Sheet, ids: Column) -> tuple[Sheet, tuple[str, ...], tupl
 
 def _is_sample(sheet: Sheet, j: int, id_at: int | None) -> bool:
     column = sheet.columns[j]
+    if j < sheet.first_sample:
+        return False
     if id_at is not None and j < id_at:  # what precedes the ids may only number the rows
         if not sheet.headings[j] and any(sheet.headings):
             return False
@@ -124,6 +166,12 @@ def _row_notes(ids: Sequence[str], skipped: Sequence[SkippedRow]) -> Iterator[st
         yield f"Skipped as totals, not genes: {listed(totals)}."
     if nameless := sum(not row.id for row in skipped):
         yield f"Skipped {counted(nameless, 'row')} without a gene name."
+    if spoiled := list(compress(ids, spoiled_ids(ids))):
+        yield (
+            f"A spreadsheet seems to have turned {counted(len(spoiled), 'gene name')} into dates "
+            f"or numbers: {listed(spoiled)}. They were kept as they are, in separate rows. To get "
+            "the names back, export the table again with that column as text."
+        )
     if repeated := _repeated(ids):
         yield f"Gene names that repeat were kept as separate rows: {listed(repeated)}."
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice, zip_longest
@@ -12,13 +13,15 @@ import pyarrow.csv
 
 from clustagree_core.errors import InputError
 from clustagree_core.io.cells import is_number
-from clustagree_core.io.grid import Grid, Row
+from clustagree_core.io.grid import MAX_CELLS, MAX_COLUMNS, Grid, Row, check_cells
 
-MAX_COLUMNS = 100_000
-MAX_CELLS = 250_000_000
-_DELIMITERS = "\t;,| "  # in a tie, the one that is rarer in ordinary text wins
+# In a tie, the one that is rarer in ordinary text wins.
+_DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
+_OPENING_COMMENTS = re.compile(rb"(?:[#!^][^\r\n]*+[\r\n]++)*+")
 _EDGE = 12_000  # bytes at each end of the text, where titles and footers live
 _BATCH = 2_000  # rows held as Python strings at a time
+
+csv.field_size_limit(10_000_000)  # featureCounts lists every file of a study in one cell
 
 
 def split_text(name: str, text: bytes) -> Grid:
@@ -42,17 +45,14 @@ def split_text(name: str, text: bytes) -> Grid:
             *_split_carefully(name, text[stop:], delimiter, first_line=int(lines[-1]) + 1),
         ]
     # One long line would pad all the others out to its length.
-    if sum(map(len, blocks)) * max(block.num_columns for block in blocks) > MAX_CELLS:
-        raise InputError(
-            f"{name} has more than {MAX_CELLS:,} cells, which is the limit. "
-            "Remove the genes or samples that you do not need."
-        )
+    check_cells(name, sum(map(len, blocks)) * max(b.num_columns for b in blocks), MAX_CELLS)
     cells = pa.concat_tables(blocks, promote_options="default")
     return Grid(
         name=name,
         cells=cells.drop_columns("line"),
         lines=cells["line"].to_numpy(),
         keeps_blanks=delimiter != " ",
+        format=f"{_DELIMITERS[delimiter]}-separated text",
     )
 
 
@@ -63,7 +63,7 @@ def _lines(text: bytes) -> Iterator[str]:
 
 def _sniff(text: bytes) -> str:
     """The delimiter that turns the first lines into mostly numbers, or else into even rows."""
-    telling = (line[:400] for line in _lines(text) if line.strip() and line[0] not in "#!")
+    telling = (line[:400] for line in _lines(text) if line.strip() and line[0] not in "#!^")
     lines = list(islice(telling, 30))
 
     def merit(delimiter: str) -> tuple[bool, int, int]:
@@ -88,11 +88,12 @@ def _numbers_if_most(row: Row) -> int:
 
 def _body(text: bytes, delimiter: str) -> tuple[int, int]:
     """The span of whole lines that Arrow may be given. It is empty in a short text."""
-    start, stop = text.find(b"\n", _EDGE) + 1, text.rfind(b"\n", 0, -_EDGE) + 1
+    top = comments.end() if (comments := _OPENING_COMMENTS.match(text)) else 0
+    start, stop = text.find(b"\n", top + _EDGE) + 1, text.rfind(b"\n", 0, -_EDGE) + 1
     if not 0 < start < stop:
         return 0, 0
-    cut_inside_quotes = text.count(b'"', 0, start) % 2 or text.count(b'"', stop) % 2
-    padded = ("  " if delimiter == " " else f'{delimiter} "').encode() in text[:start]
+    cut_inside_quotes = text.count(b'"', top, start) % 2 or text.count(b'"', stop) % 2
+    padded = ("  " if delimiter == " " else f'{delimiter} "').encode() in text[top:start]
     return (0, 0) if cut_inside_quotes or padded else (start, stop)
 
 
@@ -150,7 +151,13 @@ def _numbered_rows(name: str, text: bytes, delimiter: str, line: int) -> Iterato
         ) from None
 
 
+def _requoted(line: str) -> str:
+    """GEO does not escape the quotation marks inside its descriptions."""
+    return re.sub(r'(?<=[^\t])"(?=[^\t\n])', "'", line) if '\t"' in line else line
+
+
 def _reader(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    lines = (_requoted(line) if line.startswith(("!S", "!d")) else line for line in lines)
     if delimiter == " ":
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)

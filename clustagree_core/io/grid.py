@@ -7,9 +7,21 @@ import pandas as pd
 import pyarrow as pa
 
 from clustagree_core.arrays import Ints
+from clustagree_core.errors import InputError
 
 Column: TypeAlias = pa.ChunkedArray  # of text; of numbers only when a data frame had them
 Row: TypeAlias = list[str]
+
+MAX_COLUMNS = 100_000
+MAX_CELLS = 250_000_000
+
+
+def check_cells(name: str, cells: int, limit: int) -> None:
+    if cells > limit:
+        raise InputError(
+            f"{name} has more than {limit:,} cells, which is the limit. Remove the genes or "
+            "samples that you do not need, and any stray cell far from the table."
+        )
 
 
 def as_rows(cells: pa.Table) -> list[Row]:
@@ -26,6 +38,9 @@ class Grid:
     cells: pa.Table
     lines: Ints  # the line on which each row starts, from 1
     keeps_blanks: bool = True  # runs of spaces cannot show where a cell is empty
+    format: str
+    tab: str = ""  # the sheet of a workbook
+    tabs: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -38,6 +53,10 @@ class Sheet:
     lines: Ints
     line_word: str = "line"
     keeps_blanks: bool = True
+    typed: bool = False  # the numbers were stored as numbers, so a point is a decimal mark
+    format: str = "data frame"
+    id_at: int | None = None  # where the format puts the ids
+    first_sample: int = 0  # the format's own columns come before it
     subheadings: pd.DataFrame = field(default_factory=pd.DataFrame)  # one row for each column
     footers: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()

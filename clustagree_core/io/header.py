@@ -10,7 +10,7 @@ from clustagree_core.io.cells import is_gap, is_number, is_word
 from clustagree_core.io.grid import Row
 from clustagree_core.io.ids import is_id_heading, is_label_heading
 
-_SAMPLE_FACT = re.compile(
+SAMPLE_FACT = re.compile(
     r"(time|time ?point|hour|minute|day|unit|batch|replicate|dose|condition|group)s?( ?\(.*\))?",
     re.IGNORECASE,
 )
@@ -23,6 +23,9 @@ class Header:
     start: int  # the first row of data
     main: int | None = None  # the row of headings, if there is one
     others: tuple[int, ...] = ()  # rows of units or groups beside it
+    format: str = ""  # if it is a known one, which puts each heading over its column
+    id_at: int | None = None
+    first_sample: int = 0
 
     @property
     def top(self) -> int:
@@ -75,7 +78,7 @@ def table_header(rows: list[Row]) -> Header:
         lead = next(filter(None, rows[i]))
         if i in block:  # unless it is a gene with words where its numbers should be
             return i <= main or not rows[i][0] or not (_has_digit(lead) or count(i, is_number))
-        return i == main or bool(_SAMPLE_FACT.fullmatch(lead)) or _is_id_row(rows[i])
+        return i == main or bool(SAMPLE_FACT.fullmatch(lead)) or _is_id_row(rows[i])
 
     header = list(takewhile(is_subheading, (i for i in used if i >= block[0])))
     header = sorted({*header, main})
@@ -164,7 +167,7 @@ def _are_numeric_headings(row: Row, below: list[Row], numeric: list[int]) -> boo
         not corner
         or _names_ids(corner)
         or (len(below) >= 10 and not _has_digit(corner) and all(map(_has_digit, ids)))
-        or bool(_SAMPLE_FACT.fullmatch(corner))
+        or bool(SAMPLE_FACT.fullmatch(corner))
         or (lead in numeric and is_word(corner))
         or (lead not in numeric and is_number(corner) and len(row) < usual_length(below))
         or (rises(row) and not any(map(rises, below[:10])))

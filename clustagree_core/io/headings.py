@@ -26,7 +26,7 @@ class Headings:
     def of(cls, header: Header, head: list[Row], below: list[Row], width: int) -> Self:
         if header.main is None:
             return cls([], [[""] * width])
-        shift = _shift(head[header.main], below)
+        shift = 0 if header.format else _shift(head[header.main], below)
         rows = [_aligned(head[i], shift, width) for i in (header.main, *header.others)]
         return cls(head[header.main], rows, shift)
 
@@ -53,7 +53,7 @@ class Headings:
             yield "The file has no line of headings, so its columns are numbered."
         if self.shift > 0:
             yield "The headings are one short, as R writes them: the first column has none."
-        if further := [" ".join(filter(None, row)) for row in self.rows[1:]]:
+        if further := [row[0] or " ".join(filter(None, row)) for row in self.rows[1:]]:
             yield f"Read as further headings, not as genes: {listed(further)}."
 
 

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Sequence
 
+import pyarrow as pa
+
+from clustagree_core.arrays import Mask
 from clustagree_core.io.cells import as_text, holds_numbers, matches
 from clustagree_core.io.grid import Column, Sheet
 
@@ -13,6 +16,11 @@ _ID_WORD = re.compile(f"({_THINGS}|{_NAMES})s?")
 _LABEL_HEADING = re.compile(
     r"(.*[\W_])?(cluster|class|label|group|module|type|phase|colou?r)(s|es)?([\W_]?(id|name))?",
     re.IGNORECASE,
+)
+_MONTH = "(jan|feb|mar|mär|mrz|apr|may|mai|jun|jul|aug|sep|sept|set|oct|okt|nov|dec|dez|déc)[.]?"
+_SPOILED = (
+    rf"(?i:\d\d?[-./ ] ?{_MONTH}([-/ ]\d{{2,4}})?|{_MONTH}[- ]\d\d|\d[.,]\d+e\+\d+"
+    r"|(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?/\d\d?/\d{2,4}|\d\d\.\d\d\.\d{4})([ T][0:]+)?)"
 )
 
 
@@ -27,6 +35,19 @@ def is_id_heading(cell: str, strictly: bool = False) -> bool:
     if _ID_HEADING.fullmatch("".join(words)) and cell.lower() not in ("ref", "set", "row"):
         return True
     return not strictly and words[-1] != "sample" and bool(_ID_WORD.fullmatch(words[-1]))
+
+
+def spoiled_ids(ids: Sequence[str]) -> Mask:
+    """Which names a spreadsheet has turned into dates or numbers, as SEPT2 into `2-Sep`.
+
+    Several genes can end up with one such name, so equal ones must not be merged.
+    """
+    column = pa.chunked_array([pa.array(ids, pa.string())])
+    spoiled = matches(column, _SPOILED)
+    numbers = matches(column, "[0-9]+")
+    if 0 < numbers.sum() < len(ids) / 10:  # among symbols, 44441 is a date's serial number
+        spoiled |= matches(column, "3[6-9][0-9]{3}|4[0-9]{4}")
+    return spoiled
 
 
 def find_id_column(sheet: Sheet, candidates: Sequence[int]) -> int | None:

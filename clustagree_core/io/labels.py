@@ -7,26 +7,31 @@ from itertools import repeat
 
 from clustagree_core.errors import InputError
 from clustagree_core.io.cells import as_labels, as_text
-from clustagree_core.io.delimited import split_text
-from clustagree_core.io.grid import Sheet
+from clustagree_core.io.cls import is_cls, read_cls
+from clustagree_core.io.grid import Grid, Sheet
 from clustagree_core.io.header import label_header
 from clustagree_core.io.ids import distinct_share, is_id_heading, is_label_heading, is_row_numbers
 from clustagree_core.io.names import find_columns, made_unique, match_names
-from clustagree_core.io.sheet import to_sheet
+from clustagree_core.io.sheet import to_sheet, top_rows
 from clustagree_core.io.source import Source
 from clustagree_core.io.table import Labelling
 from clustagree_core.io.wording import listed, quoted
+from clustagree_core.io.workbook import grids_of
 
 
 def read_labels(source: Source, column: str | None = None) -> Labelling:
     """Read ids and their labels: those in `column`, or else in the first column after the ids."""
-    sheet = to_sheet(split_text(source.name, source.utf8()), partial(label_header, column=column))
+    grid = max(grids_of(source), key=partial(_promise, column=column))
+    head = top_rows(grid)
+    if not grid.tab and is_cls(head):
+        return Labelling(name=source.stem, ids=(), labels=read_cls(source), by_position=True)
+    sheet = to_sheet(grid, head, label_header(head, column))
     if len(sheet.columns) < 2:
         raise InputError(
             f"{source.name} has only one column. A label file needs two: "
             "the gene or sample name, then its label."
         )
-    id_at = _id_column(sheet)
+    id_at = id_column_of(sheet)
     names = made_unique(sheet.headings)
     label_at = id_at + 1 if id_at + 1 < len(names) else id_at - 1
     if column is not None:
@@ -44,6 +49,8 @@ def read_labels(source: Source, column: str | None = None) -> Labelling:
 
 def labels_for(labelling: Labelling, ids: Sequence[str]) -> tuple[str, ...]:
     """The label of each of `ids`, found by name, and "" for those that have none."""
+    if labelling.by_position:
+        return _by_position(labelling, len(ids))
     given = defaultdict(list)
     for name, label in zip(labelling.ids, labelling.labels, strict=True):
         given[name].append(label)
@@ -62,7 +69,24 @@ def labels_for(labelling: Labelling, ids: Sequence[str]) -> tuple[str, ...]:
     return tuple(next(queues[name]) if name in queues else "" for name in ids)
 
 
-def _id_column(sheet: Sheet) -> int:
+def _promise(grid: Grid, column: str | None) -> tuple[bool, int]:
+    """How much a workbook's sheet looks like the one with the labels."""
+    rows = [row for row in top_rows(grid) if sum(map(bool, row)) > 1]
+    cells = [cell for row in rows[:3] for cell in row]
+    return column in cells if column else any(map(is_label_heading, cells)), len(rows)
+
+
+def _by_position(labelling: Labelling, count: int) -> tuple[str, ...]:
+    if len(labelling.labels) != count:
+        raise InputError(
+            f"The CLS file {quoted(labelling.name)} has {len(labelling.labels):,} labels for "
+            f"{count:,} items. It has no names, so it needs one label for each sample, in the "
+            "table's order. Check that samples, not genes, are being clustered."
+        )
+    return labelling.labels
+
+
+def id_column_of(sheet: Sheet) -> int:
     """The first column, unless it only numbers the rows or another is headed as the ids."""
     headings = sheet.headings
     if any(headings) and not headings[0]:  # as R and pandas write row names

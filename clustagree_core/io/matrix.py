@@ -40,11 +40,16 @@ def read_matrix(
         if (floats := plain_floats(columns[j])) is None:
             return None
         values[:, j] = floats
-        fractions = floats > np.floor(floats)
-        return int(fractions.argmax()) if fractions.any() else len(floats)
+        for part in (floats[:_SAMPLE], floats):
+            if (fractions := part > np.floor(part)).any():
+                return int(fractions.argmax())
+        return len(floats)
 
     def fill_carefully(j: int) -> None:
-        values[:, j], unreadable = as_floats(columns[j], mark)
+        column = columns[j]
+        if sheet.typed and mark == ",":  # true numbers, among text with decimal commas
+            column = pc.replace_substring_regex(column, r"^(-?\d+)\.([\de+-]+)$", r"\1,\2")
+        values[:, j], unreadable = as_floats(column, mark)
         if unreadable.any():
             row = int(unreadable.argmax())
             raise _not_a_number(sheet.place(row), ids[row], names[j], columns[j][row].as_py())
@@ -85,6 +90,8 @@ def _decimal_mark(sheet: Sheet, columns: list[Column], fractions_from: list[int 
     # Any mark now has three digits after it. Decimals of a fixed length would leave no bare
     # whole numbers, whereas counts below a thousand are bare.
     for mark, bare, means_thousands in ((",", "-?[0-9]+", True), (".", "[1-9][0-9]{2}", False)):
+        if mark == "." and sheet.typed:
+            break
         if examples := marked.filter(with_point & matches(marked, f".*[{mark}].*")):
             has_bare = any(matches(as_text(column), bare).any() for column, _ in typed)
             if has_bare != means_thousands:

@@ -8,6 +8,11 @@ from collections.abc import Callable, Iterable, Sequence
 from clustagree_core.errors import InputError
 from clustagree_core.io.wording import listed, quoted
 
+_FILE_ENDINGS = re.compile(
+    r"(?:[._-]?Aligned|[._](?:bam|sam|cram|cel|gz|out|sorted|sortedByCoord|markdup|fastq|fq))+$",
+    re.IGNORECASE,
+)
+
 
 def match_names(wanted: Iterable[str], known: Iterable[str]) -> dict[str, str]:
     """For each wanted name that has one, its counterpart among the known names.
@@ -20,7 +25,7 @@ def match_names(wanted: Iterable[str], known: Iterable[str]) -> dict[str, str]:
     """
     wanted, unused = list(dict.fromkeys(wanted)), set(known)
     pairs = {name: name for name in wanted if name in unused}
-    for spelling in (str.strip, _folded, _as_in_r, lambda name: _as_in_r(name).casefold()):
+    for spelling in (str.strip, _folded, _as_in_r, lambda name: _as_in_r(name).casefold(), _stem):
         unused.difference_update(pairs.values())
         if not unused or len(pairs) == len(wanted):
             break
@@ -64,6 +69,12 @@ def _folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name).strip().casefold()
 
 
+def _stem(name: str) -> str:
+    """`wt1` for `bams/wt1.sorted.bam`, as featureCounts and Affymetrix tools name samples."""
+    stem, is_file = _FILE_ENDINGS.subn("", name.strip())
+    return _folded(re.split(r"[/\\]", stem)[-1] if is_file else name)
+
+
 def _as_in_r(name: str) -> str:
     """The spelling that R's `make.names` gives."""
     name = name.strip()
@@ -73,7 +84,7 @@ def _as_in_r(name: str) -> str:
 
 def _can_be_same(a: str, b: str) -> bool:
     """R spells both `CD4+` and `CD4-` as `CD4.`, so one of the two must be R's own spelling."""
-    return _folded(a) == _folded(b) or any(name.strip() == _as_in_r(name) for name in (a, b))
+    return _stem(a) == _stem(b) or any(name.strip() == _as_in_r(name) for name in (a, b))
 
 
 def _grouped(names: Iterable[str], spelling: Callable[[str], str]) -> defaultdict[str, list[str]]:

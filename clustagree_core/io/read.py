@@ -1,5 +1,6 @@
 """Expression tables from files and from data frames."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -7,22 +8,59 @@ import pandas as pd
 import pyarrow as pa
 
 from clustagree_core.errors import InputError
-from clustagree_core.io.build import build_table
-from clustagree_core.io.delimited import split_text
-from clustagree_core.io.grid import Column, Sheet
-from clustagree_core.io.header import table_header
+from clustagree_core.io.build import build_table, choose_id_column
+from clustagree_core.io.cells import is_number
+from clustagree_core.io.formats import table_sheet
+from clustagree_core.io.grid import Column, Grid, Sheet
 from clustagree_core.io.names import made_unique
-from clustagree_core.io.sheet import to_sheet
+from clustagree_core.io.sheet import top_rows
 from clustagree_core.io.source import Source
 from clustagree_core.io.table import Layout, Table
+from clustagree_core.io.transpose import transposed
+from clustagree_core.io.wording import listed, quoted
+from clustagree_core.io.workbook import grids_of
 
 _DETECTED = Layout()
 
 
 def read_table(source: Source, layout: Layout = _DETECTED) -> Table:
-    """Read a file with genes in rows and samples in columns."""
-    grid = split_text(source.name, source.utf8())
-    return build_table(to_sheet(grid, table_header), layout)
+    """Read an expression table in any of the formats."""
+    grid = _first_table(grids_of(source, layout.sheet))
+    table = _built(table_sheet(grid), layout)
+    notes, format = table.notes, table.format
+    if format == grid.format and any(row.id == "__no_feature" for row in table.skipped):
+        format = "HTSeq counts"
+    if len(grid.tabs) > 1 and layout.sheet is None:
+        others = listed(tab for tab in grid.tabs if tab != grid.tab)
+        notes = (f"Read the sheet {quoted(grid.tab)}. The workbook also has {others}.", *notes)
+    return replace(
+        table, name=source.name, format=format, sheets=grid.tabs, sheet=grid.tab, notes=notes
+    )
+
+
+def _first_table(grids: Iterable[Grid]) -> Grid:
+    """The first sheet with a block of numbers, past any cover or list of samples."""
+    tried = []
+    for grid in grids:
+        if not grid.tab:
+            return grid
+        numbers = sorted(sum(map(is_number, row)) for row in top_rows(grid))
+        width = numbers[-3:][0]  # that three rows reach
+        if width >= 3:
+            return grid
+        tried.append((width, len(grid.lines), grid))
+    return max(tried, key=lambda entry: entry[:2])[2]
+
+
+def _built(sheet: Sheet, layout: Layout, id_candidates: list[int] | None = None) -> Table:
+    if not layout.transpose:
+        return build_table(sheet, layout, id_candidates)
+    candidates = range(len(sheet.columns)) if id_candidates is None else id_candidates
+    names_at = choose_id_column(sheet, layout, candidates)
+    table = build_table(transposed(sheet, names_at), replace(layout, id_column=None))
+    facts = set(table.column_annotations)
+    namers = [n for j, n in enumerate(made_unique(sheet.headings)) if j == names_at or n in facts]
+    return replace(table, headings=tuple(dict.fromkeys((*namers, *table.headings[1:]))))
 
 
 def table_from_frame(frame: pd.DataFrame, layout: Layout = _DETECTED, name: str = "table") -> Table:
@@ -46,6 +84,7 @@ def table_from_frame(frame: pd.DataFrame, layout: Layout = _DETECTED, name: str 
         columns=tuple(map(_column, series)),
         lines=np.arange(1, len(frame) + 1),
         line_word="row",
+        typed=True,
     )
     names = made_unique(sheet.headings)
     # Categories and further index levels describe the genes, even when they are numbers.
@@ -57,9 +96,9 @@ def table_from_frame(frame: pd.DataFrame, layout: Layout = _DETECTED, name: str 
     texts = [j for j, column in enumerate(sheet.columns) if column.type == pa.string()]
     if levels and layout.id_column is None:
         layout = replace(layout, id_column=names[0])
-    if layout.columns is None:
+    if layout.columns is None and not layout.transpose:
         layout = replace(layout, label_columns=(*layout.label_columns, *described))
-    return build_table(sheet, layout, id_candidates=texts)
+    return _built(sheet, layout, id_candidates=texts)
 
 
 def _heading(name: object) -> str:

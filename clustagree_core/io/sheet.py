@@ -1,6 +1,6 @@
 """Grid -> Sheet: keep the rows and columns that hold data, under their headings."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pyarrow.compute as pc
@@ -17,11 +17,15 @@ _HEAD_ROWS = 40  # after any opening comments
 _TAIL_ROWS = 20
 
 
-def to_sheet(grid: Grid, find_header: Callable[[list[Row]], Header]) -> Sheet:
-    """The part of a grid that is the table, under the headings that `find_header` picks."""
-    opening = np.argmax(matches(grid.cells[0][:5000], r"(?s)\s*[^#!\s].*"))
-    head = as_rows(grid.cells[: opening + _HEAD_ROWS])
-    header = find_header(head)
+def top_rows(grid: Grid) -> list[Row]:
+    """The rows among which the headings are sought."""
+    opening = np.argmax(matches(grid.cells[0][:5000], r"(?s)\s*[^#!^\s].*"))
+    return as_rows(grid.cells[: opening + _HEAD_ROWS])
+
+
+def to_sheet(grid: Grid, head: list[Row], header: Header) -> Sheet:
+    """The part of a grid that is the table. `head` is its first rows."""
+    head = head + as_rows(grid.cells[len(head) : header.start + _HEAD_ROWS // 2])
     below = [row for row in head[header.start :] if any(row) and not is_comment(row)]
     if not below:
         raise _no_rows(grid)
@@ -45,11 +49,17 @@ def to_sheet(grid: Grid, find_header: Callable[[list[Row]], Header]) -> Sheet:
             "quotation marks around any name or number that contains the separator."
         )
     titles = [" ".join(filter(None, row)) for row in head[: header.top] if any(row)]
+    titles = [] if header.format else titles
     return Sheet(
         name=grid.name,
         headings=headings.names(used),
         columns=tuple(cells[j] for j in used),
         lines=lines,
+        line_word="row" if grid.tab else "line",
+        typed=bool(grid.tab),
+        format=header.format or grid.format,
+        id_at=used.index(header.id_at) if header.id_at in used else None,
+        first_sample=sum(j < header.first_sample for j in used),
         keeps_blanks=grid.keeps_blanks,
         subheadings=headings.subheadings(used),
         footers=footers,

@@ -4,7 +4,7 @@ import gzip
 import io
 import logging
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import Self
@@ -30,7 +30,7 @@ class Source:
     data: bytes = field(repr=False)
 
     def __post_init__(self) -> None:
-        _check_size(self.name, len(self.data))
+        check_size(self.name, len(self.data))
 
     @classmethod
     def from_path(cls, path: str | PathLike[str]) -> Self:
@@ -38,7 +38,7 @@ class Source:
         try:
             if path.is_dir():
                 raise InputError(f"{path} is a folder. Choose a file inside it.")
-            _check_size(path.name, path.stat().st_size)
+            check_size(path.name, path.stat().st_size)
             with path.open("rb") as file:
                 return cls(path.name, file.read(MAX_BYTES + 1))  # a pipe states no size
         except FileNotFoundError:
@@ -54,32 +54,32 @@ class Source:
         """The name without its endings: `classes` for `classes.csv.gz`."""
         return Path(self.name.removesuffix(".gz")).stem
 
-    def unpacked(self) -> bytes:
-        """The bytes, with any gzip compression undone."""
+    def unpacked(self) -> Self:
+        """The same file with any gzip compression undone."""
         if not self.data.startswith(_GZIP_MAGIC):
-            return self.data
+            return self
         try:
             data = gzip.GzipFile(fileobj=io.BytesIO(self.data)).read(MAX_BYTES + 1)
         except (OSError, EOFError, zlib.error):
             raise InputError(
                 f"{self.name} is a damaged or incomplete gzip file. Download or copy it again."
             ) from None
-        _check_size(f"{self.name}, once unpacked,", len(data))
-        return data
+        check_size(f"{self.name}, once unpacked,", len(data))
+        return replace(self, data=data)
 
     def utf8(self) -> bytes:
         """The text as UTF-8 with no byte-order mark, which is what Arrow reads."""
-        decoded = UnicodeDammit(self.unpacked(), user_encodings=_ENCODINGS)
+        decoded = UnicodeDammit(self.unpacked().data, user_encodings=_ENCODINGS)
         text = decoded.unicode_markup
         if text is None or "\0" in text:
             raise InputError(
-                f"{self.name} is not a text table: it may be a workbook, an archive or a picture. "
-                "Save the table as CSV (UTF-8) or tab-separated text."
+                f"{self.name} is not a text table: it may be an archive, a picture or R data. "
+                "Save the table as CSV (UTF-8), tab-separated text or a workbook."
             )
         return decoded.markup if decoded.original_encoding == "utf-8" else text.encode()
 
 
-def _check_size(name: str, size: int) -> None:
+def check_size(name: str, size: int) -> None:
     if size > MAX_BYTES:
         raise InputError(
             f"{name} is larger than the limit of {MAX_BYTES // 1_000_000} MB. "

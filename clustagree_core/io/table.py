@@ -17,7 +17,7 @@ class Layout:
     columns: tuple[str, ...] | None = None  # the sample columns; the rest become annotations
     label_columns: tuple[str, ...] = ()  # never samples, even when they hold numbers
     sheet: str | None = None  # of a workbook
-    transpose: bool = False  # samples are in rows; `columns` and `id_column` then name those rows
+    transpose: bool = False  # samples are in rows: `id_column` names them, and `columns` picks them
 
 
 @dataclass(frozen=True)
