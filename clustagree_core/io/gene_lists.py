@@ -171,7 +171,9 @@ def _paired_sets(source: Source) -> Iterable[tuple[str, Sequence[str]]]:
         set_at, gene_at = sorted(rest[:2], key=lambda j: _gene_likeness(sheet.columns[j]))
     names = as_labels(sheet.columns[rest[0] if set_at is None else set_at])
     genes = as_text(sheet.columns[rest[0] if gene_at is None else gene_at])
-    return zip(names.to_pylist(), map(_BETWEEN_IDS.split, genes.to_pylist()), strict=True)
+    one_line_each = len(names.unique()) == len(names)
+    members = (_BETWEEN_IDS.split(cell) if one_line_each else [cell] for cell in genes.to_pylist())
+    return zip(names.to_pylist(), members, strict=True)
 
 
 def _names_genes(heading: str) -> bool:

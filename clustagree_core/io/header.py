@@ -52,7 +52,8 @@ def table_header(rows: list[Row]) -> Header:
         return sum(test(rows[i][j]) for j in numeric if j < len(rows[i]))
 
     def is_wordy(i: int) -> bool:  # one short, as R leaves no heading over the ids
-        return count(i, is_word) >= max(count(i, is_number) + 1, (len(numeric) - 1) / 2)
+        least = 0 if _is_id_row(rows[i]) else (len(numeric) - 1) / 2
+        return count(i, is_word) >= max(count(i, is_number) + 1, least)
 
     def is_numeric(i: int) -> bool:
         return not is_wordy(i) and count(i, is_number) >= max(len(numeric) / 2, 1)

@@ -34,34 +34,23 @@ def read_sample_rows(source: Source, samples: Sequence[str]) -> tuple[pd.DataFra
     named = [i for i, row in enumerate(rows) if at < len(row) and row[at] in names]
     if not named:
         raise _no_overlap(source.name, [row[0] for row in rows[1:] if row[0]], samples)
-    width = max(filled_length(rows[i]) for i in named)
-    main = _heading_row(rows[: named[0]], usual_length([rows[i] for i in named]))
-    if main is None and width > 2:
-        raise InputError(
-            f"{source.name} has no line of headings. Add one, such as: sample, condition, time."
-        )
-    headings = rows[main] if main is not None else ["condition", "sample", "condition"][1 - at :]
-    if main is not None and filled_length(headings) == width - 1 and headings[0]:
-        # R writes no heading over the names; but a last column of remarks may lack one too.
-        names_first = at == 0 and re.match("sample|name|id", headings[0], re.IGNORECASE)
-        headings = headings if names_first and len(headings) >= width else ["", *headings]
-    if main is not None and len(headings) < width:
-        line = next(rows[i] for i in named if filled_length(rows[i]) == width)
-        raise InputError(
-            f"{source.name} has more cells for {line[at]!r} than it has headings. Give every "
-            "column a heading, and put quotation marks around a cell that contains the separator."
-        )
-    width = width if main is None else max(width, filled_length(headings))
+    lines = [rows[i] for i in named]
+    main = _heading_row(rows[: named[0]], usual_length(lines))
+    top = [] if main is None else rows[main]
+    headings = _headings(source.name, top, lines, at)
+    width = len(headings)
     below = [(row + [""] * width)[:width] for row in rows[0 if main is None else main + 1 :]]
-    headings = made_unique(headings[:width])
+    if not below[0][at]:  # a row of units
+        headings = [" ".join(pair).strip() for pair in zip(headings, below.pop(0), strict=True)]
     kept = [
         row
         for row in below
-        if row[at] in names or (sum(map(bool, row)) > 1 and not is_comment(row) and row != headings)
+        if row[at] in names
+        or (sum(map(bool, row)) > 1 and not is_comment(row) and row != top[:width])
     ]
-    frame = pd.DataFrame(kept, columns=headings, dtype=str)
-    blank = [h for h in headings if re.fullmatch(r"column \d+", h) and not frame[h].any()]
-    return frame.drop(columns=blank), headings[at]
+    unique = made_unique(headings)
+    used = [j for j in range(width) if headings[j] or any(row[j] for row in kept)]
+    return pd.DataFrame(kept, columns=unique, dtype=str).iloc[:, used], unique[at]
 
 
 def rows_for(
@@ -98,6 +87,28 @@ def _heading_row(above: list[Row], width: int) -> int | None:
 
     wide = [i for i, row in enumerate(above) if sum(map(bool, row)) >= max(width // 2, 1)]
     return max((i for i in wide if filled_length(above[i]) >= width - 1), key=merit, default=None)
+
+
+def _headings(file: str, top: Row, lines: list[Row], names_at: int) -> Row:
+    """One for each column of the lines that name a sample."""
+    longest = max(lines, key=filled_length)
+    width = filled_length(longest)
+    if not top:
+        if width > 2:
+            raise InputError(
+                f"{file} has no line of headings. Add one, such as: sample, condition, time."
+            )
+        return ["condition", "sample"] if names_at else ["sample", "condition"]
+    if filled_length(top) == width - 1 and top[0] and min(map(len, lines)) >= width:
+        # R writes no heading over the names; but a last column of remarks may lack one too.
+        names_first = names_at == 0 and re.match("sample|name|id", top[0], re.IGNORECASE)
+        top = top if names_first and len(top) >= width else ["", *top]
+    if len(top) < width:
+        raise InputError(
+            f"{file} has more cells for {longest[names_at]!r} than it has headings. Give every "
+            "column a heading, and put quotation marks around a cell that contains the separator."
+        )
+    return top[: max(width, filled_length(top))]
 
 
 def _no_overlap(file: str, names: Sequence[str], samples: Sequence[str]) -> InputError:

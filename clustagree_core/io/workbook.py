@@ -39,7 +39,7 @@ def grids_of(source: Source, tab: str | None = None) -> Iterator[Grid]:
     with _reading(source.name):
         _check_extent(source)
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
-    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
     tabs = tuple(sheet.name for sheet in sheets)
     wanted = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]
     if tab is not None and not (wanted := list(match_names([tab], tabs).values())):
@@ -47,7 +47,8 @@ def grids_of(source: Source, tab: str | None = None) -> Iterator[Grid]:
     found = False
     for name in wanted:
         with _reading(source.name):
-            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            rows = sheet.to_python(skip_empty_area=False)
         if any(cell != "" for row in rows for cell in row):
             found = True
             columns = [pa.array(map(_text, c), pa.string()) for c in zip(*rows, strict=True)]

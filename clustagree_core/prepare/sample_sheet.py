@@ -1,6 +1,8 @@
 """Sample sheets: uploaded, edited on the page, or exported."""
 
 import re
+import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -173,10 +175,14 @@ def _understood(facts: pd.DataFrame, table: Table, notes: list[str]) -> pd.DataF
     if heading := next((h for h in facts if _holds_times(words[h], facts[h])), ""):
         plain["time"], untimed = _times(words[heading], facts.pop(heading), facts)
         notes.append(f"Times are from {quoted(heading)}.")
+        if lacking := plain.index[(plain.time == "") & (untimed == "")].tolist():
+            notes.append(f"These samples have no time: {listed(lacking)}.")
         if untimed.any():
             notes.append(
                 f"Not times, so part of the condition: {listed(sorted({*untimed} - {''}))}."
             )
+    for heading in facts:
+        facts[heading] = _without_slips(facts[heading], notes)
     factors = _factors(facts, plain.time)
     parts = [*(_named(_less_time(facts[heading], plain.time)) for heading in factors), untimed]
     plain["condition"] = [" ".join(filter(None, cells)) for cells in zip(*parts, strict=True)]
@@ -184,9 +190,22 @@ def _understood(facts: pd.DataFrame, table: Table, notes: list[str]) -> pd.DataF
         notes.append(f"Conditions are from {' and '.join(map(quoted, factors))}.")
     if unused := [heading for heading in facts if heading not in factors]:
         notes.append(f"Not part of the conditions: {listed(unused)}.")
-    if len(spellings := set(plain.condition)) > len({name.lower() for name in spellings}):
-        notes.append("Some conditions differ only in letter case, and were kept apart.")
     return plain if plain.time.any() else _with_guesses(plain, table, notes)
+
+
+def _without_slips(cells: pd.Series, notes: list[str]) -> pd.Series:
+    """One `WT` among many `wt` is a slip, but `AA` and `Aa` can be two genotypes."""
+    spellings, uses = defaultdict(list), cells.value_counts()
+    for cell in uses.index:
+        spellings[unicodedata.normalize("NFKC", cell).casefold().rstrip(".")].append(cell)
+    for usual, *others in spellings.values():
+        for other in others:
+            if uses[other] == 1 < uses[usual]:
+                cells = cells.replace(other, usual)
+                notes.append(f"Read {quoted(other)} as {quoted(usual)}.")
+            else:
+                notes.append(f"{quoted(other)} and {quoted(usual)} were kept apart.")
+    return cells
 
 
 def _with_guesses(plain: pd.DataFrame, table: Table, notes: list[str]) -> pd.DataFrame:
@@ -222,8 +241,10 @@ def _times(words: str, cells: pd.Series, facts: pd.DataFrame) -> tuple[list[str]
     for cell, unit in zip(cells, units, strict=True):
         time = _parsed(cell)
         whole = f"{_cell(time[0])} {time[1] or unit}".strip() if time else ""
-        spelled.append(whole if _parsed(whole) else cell if time else "")
-    return spelled, cells.where([not text for text in spelled], "")
+        # `baseline` is a condition, but `about 5` is a time that must be corrected.
+        meant = re.search(r"\d", cell) and not is_gap(cell)
+        spelled.append(whole if _parsed(whole) else cell if meant else "")
+    return spelled, cells.where(np.array([not text for text in spelled]) & ~cells.map(is_gap), "")
 
 
 def _factors(facts: pd.DataFrame, times: pd.Series) -> list[str]:
@@ -245,7 +266,7 @@ def _factors(facts: pd.DataFrame, times: pd.Series) -> list[str]:
 
     found = list(filter(is_factor, facts))
     found = [h for h in found if not _COVARIATE.fullmatch(words_of(h))] or found
-    for heading in sorted(found[::-1], key=lambda h: -facts[h].nunique()):
+    for heading in sorted(found, key=lambda h: facts[h].nunique())[::-1]:
         rest = [other for other in found if other != heading]
         # Alone, a column goes only if it renames the times, as stages do.
         renames_times = facts[heading].nunique() == times.nunique()
