@@ -1,17 +1,21 @@
 """Heat maps of expression."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
 from clustagree_core.arrays import Floats, Ints
+from clustagree_core.clusterings import Clustering
+from clustagree_core.explain.clusters import STATUS_ORDER, status_ranks
+from clustagree_core.explain.overviews import MAX_ROWS, drawn_columns, heatmap_order
 from clustagree_core.figures import style
-from clustagree_core.figures.features import shown_columns
+from clustagree_core.figures.features import shown_columns, value_title
 from clustagree_core.figures.style import all_plain, axis, new_figure
 from clustagree_core.prepare.pipeline import Prepared
+from clustagree_core.result import Analysis
 
-MAX_ROWS = 600
 NAMED_ROWS = 50
 
 
@@ -26,6 +30,57 @@ def data_heatmap(prepared: Prepared) -> go.Figure:
         height=heatmap_height(len(order)),
         xaxis=feature_ticks(names),
         yaxis=item_ticks(prepared, order, f"{prepared.items.capitalize()}, by where they peak"),
+    )
+
+
+def cluster_heatmap(analysis: Analysis) -> go.Figure:
+    """Every item by cluster, between a strip for each clustering and one for status."""
+    prepared, order, columns = analysis.prepared, heatmap_order(analysis), drawn_columns(analysis)
+    names = [prepared.features.names[column] for column in columns]
+    values = prepared.values.take(columns, axis=1).take(order, axis=0)
+    cells = expression_trace(values, prepared.ids[order[:NAMED_ROWS]].tolist(), names)
+    edges = np.append(row_bins(len(order)), len(order))
+    drawn = order[(edges[:-1] + edges[1:]) // 2]
+    clusterings = [analysis.reference, *analysis.compared.values()]
+    labels = np.column_stack([clustering.labels[drawn] for clustering in clusterings])
+    hints = [
+        [style.plain(f"{each.title}: {each.name_of(c) or 'no label'}") for c in column.tolist()]
+        for each, column in zip(clusterings, labels.T, strict=True)
+    ]
+    ranks, shades = status_ranks(analysis)[drawn], [style.STATUS_COLOURS[s] for s in STATUS_ORDER]
+    keys = [
+        go.Scatter(x=[None], mode="markers", name=name, marker={"color": shade, "symbol": "square"})
+        for name, shade in zip(STATUS_ORDER, shades, strict=True)
+    ]
+    strips = min(0.4, 0.035 * len(clusterings))
+    titles = [style.shortened(clustering.title) for clustering in clusterings]
+    named = len(order) <= NAMED_ROWS
+    rows = item_ticks(prepared, order, "") if named else cluster_ticks(analysis.reference, order)
+    return new_figure(
+        [
+            cells.update(colorbar={"title": {"text": value_title(prepared), "side": "right"}}),
+            _strips(labels, edges, style.PALETTE, hints, "x2"),
+            _strips(ranks[:, None], edges, shades, [[STATUS_ORDER[r] for r in ranks]], "x3"),
+            *keys,
+        ],
+        height=max(heatmap_height(len(order)), 0 if named else 620),
+        legend={"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"},
+        xaxis=feature_ticks(names) | {"domain": [strips + 0.01, 0.96]},
+        xaxis2=style.named_axis("", titles, domain=[0, strips], tickangle=-45),
+        xaxis3=style.named_axis("", ["status"], domain=[0.97, 1], tickangle=-45),
+        yaxis=rows | {"anchor": "x2", "autorange": False, "range": [len(order) - 0.5, -0.5]},
+    )
+
+
+def items_heatmap(analysis: Analysis, items: Ints) -> go.Figure:
+    prepared, columns = analysis.prepared, drawn_columns(analysis)
+    names = [prepared.features.names[column] for column in columns]
+    values = prepared.values[np.ix_(items, columns)]
+    return new_figure(
+        [expression_trace(values, prepared.ids[items].tolist(), names)],
+        height=heatmap_height(len(items)),
+        xaxis=feature_ticks(names, most=30),
+        yaxis=item_ticks(prepared, items, ""),
     )
 
 
@@ -73,3 +128,36 @@ def item_ticks(prepared: Prepared, order: Ints, title: str) -> dict[str, object]
         "ticktext": all_plain(map(style.shortened, prepared.ids[order])),
     }
     return axis(title, autorange="reversed", showgrid=False, tickfont={"size": 9}, **ticks)
+
+
+def cluster_ticks(clustering: Clustering, order: Ints) -> dict[str, Any]:
+    """A name in the middle of each cluster's stretch of `order`, and a mark at its ends."""
+    sizes = np.bincount(clustering.labels[order])
+    clusters = np.flatnonzero(sizes)
+    ends = np.cumsum(sizes[clusters]) - 0.5
+    return axis(
+        "Cluster",
+        tickvals=ends - sizes[clusters] / 2,
+        ticktext=all_plain(style.shortened(clustering.name_of(c)) for c in clusters.tolist()),
+        showgrid=False,
+        minor={"tickvals": ends[:-1], "ticks": "outside", "ticklen": 8, "tickcolor": style.GREY},
+    )
+
+
+def _strips(
+    codes: Ints, edges: Ints, colours: Sequence[str], hints: list[list[str]], x_axis: str
+) -> go.Heatmap:
+    """Rows x strips of whole numbers, each with its own colour. Negative ones are left empty."""
+    count = len(colours)
+    return go.Heatmap(
+        z=np.where(codes < 0, np.nan, codes % count).astype(np.float32),
+        y=edges - 0.5,
+        xaxis=x_axis,
+        text=list(zip(*hints, strict=True)),
+        colorscale=[((at + end) / count, c) for at, c in enumerate(colours) for end in (0, 1)],
+        zmin=-0.5,
+        zmax=count - 0.5,
+        showscale=False,
+        xgap=2,
+        hovertemplate="%{text}<extra></extra>",
+    )

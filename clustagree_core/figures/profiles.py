@@ -6,47 +6,88 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from clustagree_core.arrays import Floats
+from clustagree_core.arrays import Floats, Ints
 from clustagree_core.clusterings import Clustering
+from clustagree_core.explain.clusters import is_core, members
+from clustagree_core.explain.common import lasting
+from clustagree_core.explain.overviews import MAX_PANELS, evenly_spaced
 from clustagree_core.figures import style
 from clustagree_core.figures.features import FeatureAxis, value_title
 from clustagree_core.figures.style import axis, new_figure, plain
 from clustagree_core.prepare.pipeline import Prepared
 from clustagree_core.result import Analysis
 
-MAX_PANELS = 24
 
-
-def cluster_profiles(prepared: Prepared, clustering: Clustering) -> go.Figure:
+def cluster_profiles(
+    prepared: Prepared, clustering: Clustering, order: Sequence[int] = ()
+) -> go.Figure:
     """A panel for each cluster: its mean, and the band that holds 80% of its items."""
     features = FeatureAxis.of(prepared, clustering)
     values = prepared.values[:, features.columns]
-    clusters = clustering.clusters[:MAX_PANELS]
+    clusters = (order or clustering.clusters)[:MAX_PANELS]
     traces, titles = [], []
     for panel, cluster in enumerate(clusters, start=1):
-        members = values[clustering.labels == cluster]
+        own = values[clustering.labels == cluster]
         shade, axes = style.colour(cluster), {"xaxis": f"x{panel}", "yaxis": f"y{panel}"}
-        traces.append(_band(features, members, shade, **axes))
-        traces.append(_line(features, members.mean(axis=0), shade, **axes))
-        titles.append(f"<b>{plain(clustering.name_of(cluster))}</b> (n = {len(members):,})")
+        traces.append(_band(features, _spread(own), shade, **axes))
+        traces.append(_line(features, own.mean(axis=0), shade, **axes))
+        titles.append(f"<b>{plain(clustering.name_of(cluster))}</b> (n = {len(own):,})")
     return _panels(traces, titles, features.settings, value_title(prepared))
+
+
+def core_profiles(analysis: Analysis) -> go.Figure:
+    """A panel for each reference cluster: its core items in colour, over the rest in grey."""
+    features, core = lasting(analysis, _feature_axis), is_core(analysis)
+    values = analysis.prepared.values.take(features.columns, axis=1)
+    traces, titles = [], []
+    for cluster, items in enumerate(members(analysis)[:MAX_PANELS]):
+        shade, drawn, trusted = style.colour(cluster), evenly_spaced(items), items[core[items]]
+        axes = {"xaxis": f"x{cluster + 1}", "yaxis": f"y{cluster + 1}"}
+        for own, colour in (drawn[~core[drawn]], style.GREY), (drawn[core[drawn]], shade):
+            traces.append(_threads(features, values[own], colour, **axes))
+        if len(trusted):
+            traces.append(_line(features, values[trusted].mean(axis=0), shade, width=4, **axes))
+        name = plain(style.shortened(analysis.reference.name_of(cluster)))
+        titles.append(f"<b>{name}</b> {len(trusted):,} of {len(items):,} core")
+    return _panels(traces, titles, features.settings, value_title(analysis.prepared))
+
+
+def list_profiles(analysis: Analysis, items: Ints) -> go.Figure:
+    """Some items together, in the colours of their clusters."""
+    prepared, reference = analysis.prepared, analysis.reference
+    features, drawn = lasting(analysis, _feature_axis), evenly_spaced(items)
+    traces = []
+    for cluster in np.unique(reference.labels[drawn]).tolist():
+        own = drawn[reference.labels[drawn] == cluster]
+        points = len(features.columns) + len(features.breaks) + 1
+        threads = _threads(
+            features,
+            prepared.values[np.ix_(own, features.columns)],
+            style.colour(cluster),
+            opacity=0.9,
+            name=plain(f"cluster {reference.name_of(cluster)}"),
+            text=np.repeat(style.all_plain(prepared.ids[own]), points),
+            hovertemplate="%{text}<extra></extra>",
+        )
+        traces.append(threads.update(hoverinfo=None, line={"width": 1.5}))
+    y_axis = axis(value_title(prepared))
+    return new_figure(traces, height=380, showlegend=True, xaxis=features.settings, yaxis=y_axis)
 
 
 def item_profile(analysis: Analysis, item: int) -> go.Figure:
     """An item over its reference cluster, with the mean of the cluster each method gave it."""
     prepared, reference = analysis.prepared, analysis.reference
-    features = FeatureAxis.of(prepared, reference)
-    values = prepared.values[:, features.columns]
-    own = values[reference.labels == reference.labels[item]]
-    traces = [_band(features, own, style.GREY)]
-    shades = [style.GREY, *map(style.comparison_colour, range(len(analysis.compared)))]
-    for clustering, shade in zip([reference, *analysis.compared.values()], shades, strict=True):
+    features = lasting(analysis, _feature_axis)
+    spread = lasting(analysis, _cluster_spread, int(reference.labels[item]))
+    traces = [_band(features, spread, style.GREY)]
+    for position, clustering in enumerate([reference, *analysis.compared.values()]):
         if (cluster := int(clustering.labels[item])) >= 0:
+            shade = style.comparison_colour(position - 1) if position else style.GREY
             name = plain(f"{clustering.title}: {clustering.name_of(cluster)}")
-            mean = values[clustering.labels == cluster].mean(axis=0)
+            mean = lasting(analysis, _cluster_mean, position, cluster)[features.columns]
             traces.append(_line(features, mean, shade, name=name))
-    name = plain(prepared.ids[item])
-    traces.append(_line(features, values[item], style.THRESHOLD_COLOUR, "lines+markers", name=name))
+    own, name = prepared.values[item, features.columns], plain(prepared.ids[item])
+    traces.append(_line(features, own, style.THRESHOLD_COLOUR, "lines+markers", name=name))
     return new_figure(
         traces, height=330, xaxis=features.settings, yaxis=axis(value_title(prepared))
     )
@@ -84,17 +125,56 @@ def item_likeness(analysis: Analysis, item: int) -> go.Figure:
     )
 
 
+def _feature_axis(analysis: Analysis) -> FeatureAxis:
+    return FeatureAxis.of(analysis.prepared, analysis.reference)
+
+
+def _cluster_mean(analysis: Analysis, position: int, cluster: int) -> Floats:
+    labels = [analysis.reference, *analysis.compared.values()][position].labels
+    mean: Floats = analysis.prepared.values[labels == cluster].mean(axis=0)
+    return mean
+
+
+def _cluster_spread(analysis: Analysis, cluster: int) -> Floats:
+    columns = lasting(analysis, _feature_axis).columns
+    return _spread(analysis.prepared.values[np.ix_(members(analysis)[cluster], columns)])
+
+
+def _spread(profiles: Floats) -> Floats:
+    return np.quantile(profiles, [0.1, 0.9], axis=0)
+
+
 def _line(
-    features: FeatureAxis, profile: Floats, shade: str, mode: str = "lines", **trace: Any
+    features: FeatureAxis,
+    profile: Floats,
+    shade: str,
+    mode: str = "lines",
+    width: float = 2.5,
+    **trace: Any,
 ) -> go.Scatter:
-    line = {"color": shade, "width": 2.5}
+    line = {"color": shade, "width": width}
     hover = "%{y:.2f}<extra></extra>"
     return go.Scatter(**features.line(profile), mode=mode, line=line, hovertemplate=hover, **trace)
 
 
-def _band(features: FeatureAxis, members: Floats, shade: str, **trace: Any) -> go.Scatter:
+def _threads(
+    features: FeatureAxis, profiles: Floats, shade: str, opacity: float = 0.35, **trace: Any
+) -> go.Scatter:
+    """Many profiles as one trace, which is far quicker to build and to draw than one each."""
+    gaps = [*features.breaks, len(features.columns)]
     return go.Scatter(
-        **features.band(*np.quantile(members, [0.1, 0.9], axis=0)),
+        x=np.tile(np.insert(features.positions.astype(np.float32), gaps, np.nan), len(profiles)),
+        y=np.insert(profiles.astype(np.float32), gaps, np.nan, axis=1).ravel(),
+        mode="lines",
+        line={"color": style.translucent(shade, opacity), "width": 1},
+        hoverinfo="skip",
+        **trace,
+    )
+
+
+def _band(features: FeatureAxis, spread: Floats, shade: str, **trace: Any) -> go.Scatter:
+    return go.Scatter(
+        **features.band(*spread),
         mode="none",
         fill="toself",
         fillcolor=style.translucent(shade, 0.2),

@@ -1,0 +1,1 @@
+"""Why clusterings differ, and which groups hold: numbers, and the plain text that tells them."""

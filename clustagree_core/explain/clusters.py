@@ -1,0 +1,79 @@
+"""Each reference cluster: how large it is, and how well it holds."""
+
+import numpy as np
+import pandas as pd
+
+from clustagree_core.arrays import Ints, Mask
+from clustagree_core.explain.common import joined, lasting, percent
+from clustagree_core.judge.verdict import BORDERLINE, CORE, UNSTABLE
+from clustagree_core.result import Analysis
+
+STATUS_ORDER = (CORE, BORDERLINE, UNSTABLE)
+
+
+def status_ranks(analysis: Analysis) -> Ints:
+    """Each item's place in `STATUS_ORDER`. Numbers compare far faster than text."""
+    return analysis.remember(_status_ranks)
+
+
+def is_core(analysis: Analysis) -> Mask:
+    core: Mask = status_ranks(analysis) == 0
+    return core
+
+
+def members(analysis: Analysis) -> list[Ints]:
+    """The items of each reference cluster, the most stable first."""
+    return lasting(analysis, _members)
+
+
+def cluster_table(analysis: Analysis) -> pd.DataFrame:
+    """A row for each reference cluster. Lowest and Highest are of its items' mean agreement."""
+    baseline, core = analysis.baseline, is_core(analysis)
+    return pd.DataFrame(
+        {
+            "Cluster": analysis.reference.name_of(cluster),
+            "Size": len(items),
+            "Core": int(core[items].sum()),
+            "Stability": baseline.stability[items].mean(),
+            "Mean agreement": baseline.mean_local[items].mean(),
+            "Lowest": baseline.mean_local[items].min(),
+            "Highest": baseline.mean_local[items].max(),
+        }
+        for cluster, items in enumerate(members(analysis))
+    )
+
+
+def clusters_sentence(analysis: Analysis) -> str:
+    table, items = analysis.remember(cluster_table), analysis.prepared.items
+    if not analysis.structure.present:
+        return "The data cannot be told from noise, so none of these clusters can be trusted."
+    weak = table[table["Core"] <= table["Size"] / 2]
+    if weak.empty:
+        least = percent((table["Core"] / table["Size"]).min())
+        return f"Every cluster is firm: at least {least} of its {items} are core."
+    if len(weak) == len(table):
+        return f"No cluster is firm: in each, at most half of the {items} are core."
+    firm = len(table) - len(weak)
+    return (
+        f"{firm} of {len(table)} clusters {'is' if firm == 1 else 'are'} firm, with mostly core "
+        f"{items}. Be careful with cluster{'s' * (len(weak) > 1)} {joined(list(weak['Cluster']))}."
+    )
+
+
+def cluster_table_legend(analysis: Analysis) -> str:
+    items = analysis.prepared.items
+    return (
+        f"Stability and agreement are means over a cluster's {items}. Lowest and Highest give the "
+        "range of their mean local agreement."
+    )
+
+
+def _status_ranks(analysis: Analysis) -> Ints:
+    ranks: Ints = (analysis.status == BORDERLINE) + 2 * (analysis.status == UNSTABLE)
+    return ranks
+
+
+def _members(analysis: Analysis) -> list[Ints]:
+    labels = analysis.reference.labels
+    order = np.lexsort([-analysis.baseline.stability, labels])
+    return np.split(order, np.cumsum(np.bincount(labels))[:-1])
