@@ -1,0 +1,140 @@
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from clustagree_core.figures.enrichment import enrichment_figure, enrichment_legend
+from clustagree_core.function.enrichment import find_functions
+from clustagree_core.function.wording import BACKGROUNDS
+from clustagree_core.inputs import Inputs
+from pages.shared import session
+from pages.shared.navigation import enter_page, next_step
+from pages.shared.steps import require_analysis, require_study
+from pages.shared.text import literal
+from pages.shared.widgets import chart, download_table, setting, upload
+
+FILES = {
+    "gene_sets": ("Gene sets", "GMT, or two columns: gene and set"),
+    "descriptions": ("Gene descriptions", "optional: id, then symbol or description"),
+}
+TESTED = {"all": "All", "core": "Core only"}
+MOST_ROWS = 5000
+COLUMNS: dict[str, Any] = {
+    "id": "Gene",
+    "cluster": st.column_config.NumberColumn("Cluster"),
+    "cluster_name": "Name",
+    "hypothesis": "Hypothesis",
+    "evidence": "Evidence",
+    "stability": st.column_config.NumberColumn("Stability", format="%.2f"),
+    "known_location": st.column_config.TextColumn("Known location", width="medium"),
+    "description": "Description",
+    "set": "Gene set",
+    "overlap": "In both",
+    "cluster_size": "In cluster",
+    "set_size": "In set",
+    "fold": st.column_config.NumberColumn("Fold", format="%.1f"),
+    "p_value": st.column_config.NumberColumn("p", format="%.1e"),
+    "adjusted_p": st.column_config.NumberColumn("Adjusted p", format="%.1e"),
+    "genes": st.column_config.TextColumn("Genes", width="large"),
+    **dict.fromkeys(["rank", "kind", "background_size"]),  # only in the downloads
+}
+
+
+def file_controls(inputs: Inputs) -> None:
+    for column, (role, (title, form)) in zip(st.columns(2), FILES.items(), strict=True):
+        attach = partial(session.workspace().attach, role)
+        with column:
+            upload(f"{title} ({form})", role, attach)
+            if getattr(inputs, role) is not None:
+                st.button(
+                    f"Remove {literal(inputs.origins.get(role) or title.lower())}",
+                    key=f"remove {role}",
+                    icon=":material/close:",
+                    on_click=session.attempt,
+                    args=(partial(attach, None),),
+                )
+    st.caption(
+        "GMT files can be downloaded from MSigDB (human, mouse), g:Profiler (most organisms) or "
+        "Enrichr. Your genes are not sent to any of them."
+    )
+
+
+def show_table(table: pd.DataFrame) -> None:
+    unnamed = {} if table["cluster_name"].any() else {"cluster_name": None}
+    st.dataframe(table.head(MOST_ROWS), hide_index=True, column_config=COLUMNS | unnamed)
+    if len(table) > MOST_ROWS:
+        st.caption(f"The first {MOST_ROWS:,} of {len(table):,} rows. The download has them all.")
+
+
+enter_page()
+st.title("Function")
+study = require_study()
+if study.prepared.items == "samples":
+    st.info(
+        "This page finds what the genes of a cluster do, and you are clustering samples. To use "
+        "it, choose genes on the Data page."
+    )
+    next_step("export", "Export the results")
+    st.stop()
+if not study.inputs.gene_sets:
+    st.markdown("Add gene sets to see what each cluster does, and what its unknown genes may do.")
+    file_controls(study.inputs)
+    next_step("export", "Skip to the export")
+    st.stop()
+
+study, analysis = require_analysis()
+with st.spinner("Testing the gene sets"):
+    functions = analysis.remember(find_functions)
+assert functions
+if not functions.n_matched:
+    st.warning(literal(functions.matching))
+    file_controls(study.inputs)
+    next_step("export", "Skip to the export")
+    st.stop()
+
+say = st.info if functions.significant.empty else st.success
+say(f"{literal(functions.finding)}  \n:small[{literal(functions.matching)}]")
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    setting(
+        st.segmented_control,
+        "Genes tested",
+        study,
+        "enrich",
+        options=list(TESTED),
+        format_func=TESTED.get,
+        required=True,
+        help="The core genes are more surely in their cluster, but fewer genes give less power.",
+    )
+    setting(
+        st.selectbox,
+        "Against the",
+        study,
+        "background",
+        options=list(BACKGROUNDS),
+        format_func=BACKGROUNDS.get,
+        width=290,
+        help="The analysed genes show what sets a cluster apart from the others. The whole table "
+        "also finds what all the genes that passed the filters have in common.",
+    )
+    st.space("stretch")
+    next_step("export", "Export the results")
+
+if figure := enrichment_figure(analysis):
+    chart(figure, "enrichment")
+    st.caption(enrichment_legend(analysis))
+
+st.subheader("Hypotheses for unknown genes", anchor=False)
+st.markdown(literal(functions.suggesting))
+if len(functions.suggestions):
+    show_table(functions.suggestions)
+    download_table("Download the hypotheses", functions.suggestions, "suggestions.csv")
+
+with st.expander("All the numbers"):
+    if functions.significant.empty:
+        st.caption("None of these is significant.")
+    show_table(functions.significant if len(functions.significant) else functions.enrichment)
+    download_table("Download every overlap", functions.enrichment, "enrichment.csv")
+with st.expander("Change the gene sets or descriptions"):
+    file_controls(study.inputs)

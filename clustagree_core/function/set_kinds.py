@@ -20,7 +20,8 @@ _LOCATION = re.compile(
     r"|mitochondrion|endoplasmic reticulum|golgi( apparatus)?|vacuole|lysosome|endosome|vesicle"
     r"|peroxisome|chloroplast|plastid|lipid droplet|cytoskeleton|chromosome|bud( neck| tip)?"
     r"|cell( wall| cortex| periphery| surface)?|extracellular (region|space|exosome)"
-    r"|site of polarized growth|anatomical (entity|structure)|protein containing complex)"
+    r"|site of polarized growth|external encapsulating structure|anatomical (entity|structure)"
+    r"|protein containing complex)"
     r"( membrane| lumen)?"
 )
 
