@@ -36,9 +36,10 @@ def build_table(sheet: Sheet, layout: Layout, id_candidates: Sequence[int] | Non
     taken = {*labels, *picked}
     id_at = choose_id_column(sheet, layout, [j for j in candidates if j not in taken])
     row_numbers = pa.chunked_array([np.arange(1, len(sheet.lines) + 1)])
-    sheet, ids, skipped = _genes_only(
+    sheet, id_cells, skipped = _genes_only(
         sheet, as_text(row_numbers if id_at is None else sheet.columns[id_at])
     )
+    ids = tuple(id_cells.to_numpy().tolist())
 
     others = [j for j in range(len(names)) if j != id_at]
     doubt, not_samples = "", set[int]()
@@ -62,7 +63,7 @@ def build_table(sheet: Sheet, layout: Layout, id_candidates: Sequence[int] | Non
     empty = [j for j in rest if j not in labels and _is_empty(sheet.columns[j])]
     annotations = {names[j]: as_labels(sheet.columns[j]) for j in rest if j not in empty}
 
-    notes = [*sheet.notes, *_row_notes(ids, skipped), *value_notes]
+    notes = [*sheet.notes, *_row_notes(id_cells, ids, skipped), *value_notes]
     if id_at is None:
         notes.append("No column holds gene names, so the rows are numbered.")
     elif id_at > 0 and layout.id_column is None:
@@ -124,7 +125,7 @@ def _no_samples(file: str, names: list[str], statistics: list[str]) -> InputErro
     )
 
 
-def _genes_only(sheet: Sheet, ids: Column) -> tuple[Sheet, tuple[str, ...], tuple[SkippedRow, ...]]:
+def _genes_only(sheet: Sheet, ids: Column) -> tuple[Sheet, Column, tuple[SkippedRow, ...]]:
     """Set aside totals and rows without a name."""
     dropped = matches(ids, f"{_TOTAL}|")
     if dropped.all():
@@ -142,7 +143,7 @@ def _genes_only(sheet: Sheet, ids: Column) -> tuple[Sheet, tuple[str, ...], tupl
         columns = tuple(column.filter(genes) for column in sheet.columns)
         sheet, ids = replace(sheet, columns=columns, lines=sheet.lines[~dropped]), ids.filter(genes)
     skipped += [SkippedRow(len(ids), text, "a remark under the table") for text in sheet.footers]
-    return sheet, tuple(ids.to_pylist()), tuple(skipped)
+    return sheet, ids, tuple(skipped)
 
 
 def _is_sample(sheet: Sheet, j: int, id_at: int | None) -> bool:
@@ -161,12 +162,12 @@ def _is_empty(column: Column) -> bool:
     return all(cell == "" for cell in as_labels(column).unique()[:2].to_pylist())
 
 
-def _row_notes(ids: Sequence[str], skipped: Sequence[SkippedRow]) -> Iterator[str]:
+def _row_notes(cells: Column, ids: Sequence[str], skipped: Sequence[SkippedRow]) -> Iterator[str]:
     if totals := [row.id for row in skipped if "total" in row.reason]:
         yield f"Skipped as totals, not genes: {listed(totals)}."
     if nameless := sum(not row.id for row in skipped):
         yield f"Skipped {counted(nameless, 'row')} without a gene name."
-    if spoiled := list(compress(ids, spoiled_ids(ids))):
+    if spoiled := cells.filter(spoiled_ids(cells)).to_pylist():
         yield (
             f"A spreadsheet seems to have turned {counted(len(spoiled), 'gene name')} into dates "
             f"or numbers: {listed(spoiled)}. They were kept as they are, in separate rows. To get "

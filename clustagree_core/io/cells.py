@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clustagree_core.arrays import Floats, Mask
+from clustagree_core.arrays import Floats, Ints, Mask
 from clustagree_core.io.grid import Column
 
 # "-" and "none" are gaps among numbers, but can be real labels.
@@ -17,6 +18,7 @@ _GAPS |= {"#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!", "#nv"}
 _USUAL_GAPS = pa.array(["", "NA", "#N/A", "null"])
 
 _GLANCE = 20  # cells
+_TRIAL = 300
 
 # These patterns mean the same to Python and to Arrow.
 _MINUS = "−–"
@@ -86,21 +88,23 @@ def holds_numbers(column: Column) -> bool:
     return len(numbers) >= max(len(words), 1) or len(numbers.unique()) > len(words.unique())
 
 
-def plain_floats(column: Column) -> Floats | None:
+def plain_numbers(column: Column) -> Floats | Ints | None:
     """The values if every cell is a number as programs write it, or null."""
-    try:
-        return column.cast(pa.float64(), safe=False).to_numpy()
-    except pa.ArrowInvalid:
-        return None
+    # Counts are parsed quicker as integers. A cast that fails is slow, so the top goes first.
+    for kind in (pa.int32(), pa.float64())[column.type != pa.string() :]:
+        with suppress(pa.ArrowInvalid):
+            column[:_TRIAL].cast(kind, safe=False)
+            return column.cast(kind, safe=False).to_numpy()
+    return None
 
 
-def as_floats(column: Column, mark: str) -> tuple[Floats, Mask]:
+def as_floats(column: Column, mark: str) -> tuple[Floats | Ints, Mask]:
     """The values, written with this decimal mark, and which cells are neither number nor gap."""
     # Most columns that get here only have gaps or decimal commas, which need no pattern.
     cells = pc.if_else(pc.is_in(column, _USUAL_GAPS), None, column)
     if mark == ",":  # a point must not pass for a decimal mark
         cells = pc.replace_substring(pc.replace_substring(cells, ".", "?"), ",", ".")
-    if (floats := plain_floats(cells)) is not None:
+    if (floats := plain_numbers(cells)) is not None:
         return floats, np.zeros(len(column), dtype=bool)
 
     cells = _without_gaps(column)

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from clustagree_core.arrays import Mask
 from clustagree_core.io.cells import as_text, holds_numbers, matches
@@ -17,6 +19,7 @@ _LABEL_HEADING = re.compile(
     r"(.*[\W_])?(cluster|class|label|group|module|type|phase|colou?r)(s|es)?([\W_]?(id|name))?",
     re.IGNORECASE,
 )
+_POSITION = re.compile(r"#?(chr|chrom|chromosome|seqnames?|start)", re.IGNORECASE)
 _MONTH = "(jan|feb|mar|mär|mrz|apr|may|mai|jun|jul|aug|sep|sept|set|oct|okt|nov|dec|dez|déc)[.]?"
 _SPOILED = (
     rf"(?i:\d\d?[-./ ] ?{_MONTH}([-/ ]\d{{2,4}})?|{_MONTH}[- ]\d\d|\d[.,]\d+e\+\d+"
@@ -37,15 +40,16 @@ def is_id_heading(cell: str, strictly: bool = False) -> bool:
     return not strictly and words[-1] != "sample" and bool(_ID_WORD.fullmatch(words[-1]))
 
 
-def spoiled_ids(ids: Sequence[str]) -> Mask:
+def spoiled_ids(ids: tuple[str, ...] | list[str] | Column) -> Mask:
     """Which names a spreadsheet has turned into dates or numbers, as SEPT2 into `2-Sep`.
 
     Several genes can end up with one such name, so equal ones must not be merged.
     """
-    column = pa.chunked_array([pa.array(ids, pa.string())])
+    column = pa.chunked_array([ids], pa.string()) if isinstance(ids, tuple | list) else ids
     spoiled = matches(column, _SPOILED)
-    numbers = matches(column, "[0-9]+")
-    if 0 < numbers.sum() < len(ids) / 10:  # among symbols, 44441 is a date's serial number
+    if (
+        0 < np.asarray(pc.ascii_is_decimal(column)).sum() < len(ids) / 10
+    ):  # among symbols, 44441 is a date's serial number
         spoiled |= matches(column, "3[6-9][0-9]{3}|4[0-9]{4}")
     return spoiled
 
@@ -58,6 +62,10 @@ def find_id_column(sheet: Sheet, candidates: Sequence[int]) -> int | None:
     first, last = candidates[0], candidates[-1]
     if is_id_heading(headings[first]):
         return first
+    if _POSITION.fullmatch(headings[first]):  # as in BED files, the name follows the position
+        headed = (j for j in candidates if is_id_heading(headings[j]))
+        if (named := next(headed, None)) is not None:
+            return named
     names = (
         j for j in candidates if not holds_numbers(columns[j]) and distinct_share(columns[j]) > 0.5
     )

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clustagree_core.arrays import Floats
+from clustagree_core.arrays import Floats, Ints
 from clustagree_core.errors import InputError
 from clustagree_core.io.cells import (
     NUMBER_WITH,
@@ -16,7 +16,7 @@ from clustagree_core.io.cells import (
     as_text,
     is_number,
     matches,
-    plain_floats,
+    plain_numbers,
     stacked,
 )
 from clustagree_core.io.grid import Column, Sheet
@@ -35,12 +35,19 @@ def read_matrix(
     names, columns = list(samples), list(samples.values())
     values = np.empty((len(ids), len(columns)), order="F")
 
+    infinite: dict[int, int] = {}
+
+    def fill(j: int, numbers: Floats | Ints) -> None:
+        values[:, j] = numbers
+        if numbers.dtype.kind == "f" and (endless := np.isinf(numbers)).any():
+            values[endless, j], infinite[j] = np.nan, int(endless.sum())
+
     def fill_plainly(j: int) -> int | None:
         """Fill a column that needs no cleaning, and return the row of its first fraction."""
-        if (floats := plain_floats(columns[j])) is None:
+        if (floats := plain_numbers(columns[j])) is None:
             return None
-        values[:, j] = floats
-        for part in (floats[:_SAMPLE], floats):
+        fill(j, floats)
+        for part in (floats[:_SAMPLE], floats) if floats.dtype.kind == "f" else ():
             if (fractions := part > np.floor(part)).any():
                 return int(fractions.argmax())
         return len(floats)
@@ -49,7 +56,8 @@ def read_matrix(
         column = columns[j]
         if sheet.typed and mark == ",":  # true numbers, among text with decimal commas
             column = pc.replace_substring_regex(column, r"^(-?\d+)\.([\de+-]+)$", r"\1,\2")
-        values[:, j], unreadable = as_floats(column, mark)
+        numbers, unreadable = as_floats(column, mark)
+        fill(j, numbers)
         if unreadable.any():
             row = int(unreadable.argmax())
             raise _not_a_number(sheet.place(row), ids[row], names[j], columns[j][row].as_py())
@@ -65,9 +73,10 @@ def read_matrix(
 
     notes = ["Commas in numbers were read as decimal marks."] if mark == "," else []
     notes += _short_line_notes(sheet, columns)
-    if (infinite := np.isinf(values)).any():
-        values[infinite] = np.nan
-        notes.append(f"Treated {counted(int(infinite.sum()), 'infinite value')} (Inf) as missing.")
+    if infinite:
+        notes.append(
+            f"Treated {counted(sum(infinite.values()), 'infinite value')} (Inf) as missing."
+        )
     return values, notes
 
 

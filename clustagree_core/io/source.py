@@ -69,7 +69,10 @@ class Source:
 
     def utf8(self) -> bytes:
         """The text as UTF-8 with no byte-order mark, which is what Arrow reads."""
-        decoded = UnicodeDammit(self.unpacked().data, user_encodings=_ENCODINGS)
+        data = self.unpacked().data
+        if data.isascii() and b"\0" not in data:  # nothing to decode, so spare a copy of it all
+            return data
+        decoded = UnicodeDammit(data, user_encodings=_ENCODINGS)
         text = decoded.unicode_markup
         if text is None or "\0" in text:
             raise InputError(

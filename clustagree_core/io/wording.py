@@ -1,6 +1,6 @@
 """Small pieces of the readers' messages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def quoted(text: str) -> str:
@@ -22,3 +22,10 @@ def listed(texts: Iterable[str], most: int = 5) -> str:
 def counted(count: int, noun: str) -> str:
     """`1 row` or `2,000 rows`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def joined(parts: Sequence[str], most: int = 12) -> str:
+    """`a, b and c`."""
+    if len(parts) > most:
+        parts = [*parts[:most], f"{len(parts) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
