@@ -30,7 +30,7 @@ def assess(data: Tabular, k: int | None = None, **options: Any) -> Analysis:
     of `clustagree assess`, with underscores: `compare=["pam"]`, `labels="class"`, `runs=1000`.
     The result's `summary` and `items` hold what the command writes. Raises `InputError`.
     """
-    study = open_study(data, **options, **({} if k is None else {"k": k}))
+    study = open_study(data, **options if k is None else options | {"k": k})
     study.run(Progress())
     return study.analysis()
 

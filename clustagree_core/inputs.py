@@ -38,7 +38,7 @@ class Inputs:
     genes: GeneList | None = None
     gene_sets: Mapping[str, tuple[str, ...]] | None = None
     descriptions: pd.DataFrame | None = None  # a row for each row of the table
-    # The file behind "data", behind each field above, and behind each `labels_role`, if there is one.
+    # The file, if any, behind "data", each field above and each `labels_role`.
     origins: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
@@ -61,7 +61,7 @@ class Inputs:
     @cached_property
     def annotations_key(self) -> str:
         """Of everything else."""
-        frames = self.samples and self.samples.annotations, self.descriptions
+        frames = self.samples.annotations if self.samples else None, self.descriptions
         texts = [None if frame is None else frame.to_dict("list") for frame in frames]
         return fingerprint(self.labels, texts, self.gene_sets, self.origins, self.notes)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clustagree_core.io.wording import counted
+from clustagree_core.io.wording import counted, joined
 from clustagree_core.judge.verdict import (
     AGREE,
     BORDERLINE,
@@ -112,6 +112,14 @@ def structure_sentence(analysis: Analysis) -> str:
         f"The data cannot be told from noise: {figures}. Any method will cut it into clusters, "
         "but they mean nothing. Keep only the genes that change, or check how the file was read."
     )
+
+
+def coverage_sentence(analysis: Analysis, names: list[str]) -> str:
+    """For comparisons that cover the same items. Empty when that is all of them."""
+    covered = len(analysis.verdicts[names[0]].comparison.items) if names else len(analysis.status)
+    if covered == len(analysis.status):
+        return ""
+    return f"On the {covered:,} {analysis.prepared.items} labelled in {joined(names)}."
 
 
 def copies_phrase(analysis: Analysis) -> str:

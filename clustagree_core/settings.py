@@ -143,6 +143,18 @@ class Settings(_Options):
         return super().options() | self.preparation.options()
 
 
+def flag_of(name: str, value: object = True) -> str:
+    """The command's spelling of an option, or of its being off."""
+    flag = name.replace("_", "-")
+    return (
+        f"--{flag}"
+        if value is not False
+        else "--unordered"
+        if name == "ordered"
+        else f"--no-{flag}"
+    )
+
+
 def _split(options: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     own, preparation = (
         {declared.name: options[declared.name] for declared in group if declared.name in options}

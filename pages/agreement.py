@@ -21,9 +21,8 @@ with st.container(horizontal=True, vertical_alignment="bottom", horizontal_align
     next_step("genes", f"See which {items} to distrust")
 
 for position, names in enumerate(analysis.on_equal_items() or [[]]):
-    covered = len(analysis.verdicts[names[0]].comparison.items) if names else 0
-    if 0 < covered < len(analysis.status):
-        st.markdown(f"**On the {covered:,} {items} that {literal(names[0])} labels**")
+    if coverage := sentences.coverage_sentence(analysis, names):
+        st.markdown(f"**{literal(coverage)}**")
     chart(global_histogram(analysis, names), f"global {position}")
 st.caption(sentences.global_legend(analysis))
 

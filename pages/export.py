@@ -1,0 +1,36 @@
+from functools import partial
+
+import streamlit as st
+
+from clustagree_core.export.command import repeat_command
+from clustagree_core.export.files import GENE_LISTS, REPORT, WORKBOOK, exports, to_zip
+from clustagree_core.export.paragraph import CITATION, methods_paragraph
+from clustagree_core.saving.manifest import SAVED_NAME
+from pages.shared.navigation import enter_page
+from pages.shared.steps import require_analysis
+from pages.shared.widgets import download
+
+enter_page()
+st.title("Export")
+study, analysis = require_analysis()
+files = exports(study, analysis)
+
+OFFERS = {
+    "Report": (REPORT, "Verdicts, figures and methods in one page that opens offline."),
+    "Saved analysis": (SAVED_NAME, "Load it on the Data page to carry on, with no new run."),
+    "Excel workbook": (WORKBOOK, "Every table, with a row for each row of your input."),
+    "Lists (GMT)": (GENE_LISTS, "The clusters and their cores, for enrichment tools."),
+}
+for column, (label, (name, about)) in zip(st.columns(4, border=True), OFFERS.items(), strict=True):
+    with column:
+        download(label, files[name], name, type="primary" if name == REPORT else "secondary")
+        st.caption(about)
+with st.container(horizontal=True, vertical_alignment="center"):
+    download("Everything, with CSV files (zip)", partial(to_zip, files), "clustagree-results.zip")
+    st.caption("For any figure as SVG, point at it and click the camera.")
+
+st.subheader("For your methods section", anchor=False)
+st.code(f"{methods_paragraph(analysis)}\n\n{CITATION}", language=None, wrap_lines=True)
+st.subheader("To repeat it from a terminal", anchor=False)
+st.code(repeat_command(analysis), language=None, wrap_lines=True)
+st.caption("Run it in the folder that holds the files that it names.")

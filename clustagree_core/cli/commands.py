@@ -2,6 +2,7 @@
 
 import json
 import sys
+import tempfile
 import time
 from pathlib import Path
 from typing import Any
@@ -12,10 +13,12 @@ from clustagree_core.api import inspect_file, open_study
 from clustagree_core.bundle import ROOT
 from clustagree_core.errors import InputError
 from clustagree_core.export.folder import check_writable, write_files
-from clustagree_core.export.tables import summary_json, to_csv
+from clustagree_core.export.tables import to_csv
 from clustagree_core.parallel import Workers
 from clustagree_core.progress import Progress
 from clustagree_core.result import Analysis
+from clustagree_core.saving.manifest import ENDING
+from clustagree_core.saving.write import to_saved
 from clustagree_core.studies import robustness, simulation
 
 
@@ -32,13 +35,22 @@ def inspect(data: str, **options: Any) -> None:
     print(json.dumps(inspect_file(data, **options), indent=2))
 
 
-def assess(data: str, out: str, **options: Any) -> None:
+def assess(data: str, out: str, brief: bool = False, **options: Any) -> None:
+    from clustagree_core.export.files import REPORT, WORKBOOK, exports
+
     study = _open(data, out, options)
-    study.run(_progress())
-    analysis = study.analysis()
-    write_files(
-        Path(out), {"summary.json": summary_json(analysis), "items.csv": to_csv(analysis.items)}
-    )
+    try:
+        study.run(progress := _progress())
+        progress.begin("Scoring and writing")
+        analysis = study.analysis()
+        skipped = (REPORT, WORKBOOK) if brief else ()
+        files = {
+            name: build() for name, build in exports(study, analysis).items() if name not in skipped
+        }
+        write_files(Path(out), files)
+    except (InputError, KeyboardInterrupt):
+        _rescue(study, Path(out))
+        raise
     _print_verdicts(analysis)
     print(f"Results are in {out}", file=sys.stderr)
 
@@ -50,7 +62,7 @@ def choose_k(
 
     if sweep != "k" and "k" not in options:
         raise InputError(f"A sweep over {sweep} needs a number of clusters. Add --k.")
-    study = _open(data, out, {"k": 2} | options)
+    study = _open(data, out, options if data.endswith(ENDING) else {"k": 2} | options)
     found = sweep_setting(study, _progress(), sweep, values)
     _report(found, out, "choose-k.csv")
     print(*found.notes, sep="\n")
@@ -84,6 +96,23 @@ def _open(data: str, out: str, options: dict[str, Any]) -> Study:
 def _open_for_variants(data: str, out: str, options: dict[str, Any]) -> Study:
     study = _open(data, out, options)
     return study if "runs" in options else robustness.with_few_runs(study)
+
+
+def _rescue(study: Study, out: Path) -> None:
+    """Keep the finished runs, apart from any earlier results and elsewhere if `out` fails."""
+    if not len(study.runs):
+        return
+    name = f"unfinished-{time.strftime('%Y%m%d-%H%M%S')}{ENDING}"
+    saved = {name: to_saved(study)}
+    try:
+        write_files(out, saved)
+    except InputError:
+        write_files(out := Path(tempfile.mkdtemp(prefix="clustagree-")), saved)
+    print(
+        f"\n{len(study.runs):,} finished runs are in {out / name}. "
+        "Give that file to 'clustagree assess' to carry on.",
+        file=sys.stderr,
+    )
 
 
 def _report(findings: Any, out: str, file_name: str) -> None:

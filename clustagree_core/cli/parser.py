@@ -7,9 +7,7 @@ from typing import Any, NoReturn
 from clustagree_core import __version__
 from clustagree_core.errors import InputError
 from clustagree_core.methods import METHODS
-from clustagree_core.settings import Preparation, Settings
-
-_NEGATIONS = {"ordered": "--unordered"}
+from clustagree_core.settings import Preparation, Settings, flag_of
 
 
 class _Parser(argparse.ArgumentParser):
@@ -95,11 +93,6 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
 
 def _number(text: str) -> float:
     return int(text) if text.isdecimal() else float(text)
-
-
-def flag_of(name: str, value: object = True) -> str:
-    flag = "--" + name.replace("_", "-")
-    return _NEGATIONS.get(name, f"--no-{flag[2:]}") if value is False else flag
 
 
 def _add_setting(section: Any, declared: Field[Any]) -> None:

@@ -1,10 +1,6 @@
 """Tables as text that spreadsheets will not run."""
 
-import json
-
 import pandas as pd
-
-from clustagree_core.result import Analysis
 
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 _NUMBER = r"[+-]?\d+\.?\d*"  # a label such as -1 is only ever a number
@@ -17,10 +13,6 @@ def to_csv(table: pd.DataFrame) -> bytes:
         safe[column] = _defused(safe[column])
     text: str = safe.to_csv(index=False, float_format="%.10g", lineterminator="\n")
     return text.encode()
-
-
-def summary_json(analysis: Analysis) -> bytes:
-    return (json.dumps(analysis.summary, indent=2, ensure_ascii=False) + "\n").encode()
 
 
 def _defused(texts: pd.Series) -> pd.Series:

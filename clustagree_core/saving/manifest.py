@@ -1,4 +1,4 @@
-"""The JSON part of a saved analysis. Any change here, or to the types used here, is a new version."""
+"""The JSON part of a saved analysis. A change to it, or to a type in it, is a new version."""
 
 from typing import Any
 
@@ -11,6 +11,7 @@ from clustagree_core.prepare.design import Design
 
 FORMAT, VERSION = "clustagree analysis", 1
 ENDING = ".clustagree"
+SAVED_NAME = f"analysis{ENDING}"
 MANIFEST = "analysis.json"
 
 Columns = dict[str, list[str]]

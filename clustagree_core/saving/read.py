@@ -120,7 +120,11 @@ def _rebuild(saved: manifest.Manifest, archive: zipfile.ZipFile) -> Saved:
     )
     shape = len(kept), len(saved.prepared.features.samples)
     prepared = Prepared(
-        **asdict(saved.prepared) | {"notes": np.array(saved.prepared.notes, object)},
+        features=saved.prepared.features,
+        notes=np.array(saved.prepared.notes, object),
+        steps=saved.prepared.steps,
+        scale=saved.prepared.scale,
+        size_factors=saved.prepared.size_factors,
         items=options.items,
         standardized=options.standardize,
         input_ids=ids,

@@ -10,6 +10,7 @@ import pandas as pd
 from clustagree_core.analysis import Study
 from clustagree_core.cache import Cache
 from clustagree_core.errors import InputError
+from clustagree_core.io.wording import joined
 from clustagree_core.judge.thresholds import fewest_runs
 from clustagree_core.judge.verdict import AGREE
 from clustagree_core.progress import Progress
@@ -117,13 +118,13 @@ def _verdict_rows(analysis: Analysis) -> list[dict[str, Any]]:
 def _group_sentences(table: pd.DataFrame) -> list[str]:
     groups = equivalent_groups(table)
     sentences = [
-        f"{_joined(group)} form one equivalent group: they agree whichever is the reference."
+        f"{joined(group)} form one equivalent group: they agree whichever is the reference."
         for group in groups
         if len(group) > 1
     ]
     if alone := [group[0] for group in groups if len(group) == 1]:
         verb = "agrees" if len(alone) == 1 else "agree"
-        sentences.append(f"{_joined(alone)} {verb} with no other method in both directions.")
+        sentences.append(f"{joined(alone)} {verb} with no other method in both directions.")
     return sentences
 
 
@@ -132,11 +133,7 @@ def _noise_sentence(title: str, rows: pd.DataFrame) -> str:
         word = rows["verdict"].iloc[0]
         return f"{title}: '{word}' at every level from half to twice the estimated noise."
     spans = [
-        f"'{word}' at {_joined([f'{factor:g}' for factor in own['factor']])}"
+        f"'{word}' at {joined([f'{factor:g}' for factor in own['factor']])}"
         for word, own in rows.groupby("verdict", sort=False)
     ]
     return f"{title} depends on the noise level: {'; '.join(spans)} times the estimate."
-
-
-def _joined(words: Sequence[str]) -> str:
-    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} and {words[-1]}"

@@ -19,7 +19,7 @@ def load_controls() -> None:
 
     own, examples = st.columns([3, 2], gap="large")
     with own:
-        upload("Expression table", "table", load)
+        upload("Expression table, or a saved analysis", "table", load)
         st.caption(
             "Counts, intensities or log values, with a row for each gene. CSV, TSV, Excel, GEO "
             "series matrix, GCT, RES, PCL, CDT, or the output of featureCounts, HTSeq, STAR or "

@@ -1,0 +1,65 @@
+"""The command that repeats an analysis."""
+
+import shlex
+from dataclasses import MISSING
+
+from clustagree_core.inputs import Inputs, labels_role
+from clustagree_core.result import Analysis
+from clustagree_core.saving.manifest import SAVED_NAME
+from clustagree_core.settings import Preparation, Settings, flag_of
+
+_OUT = "--out=repeated"
+
+
+def repeat_command(analysis: Analysis) -> str:
+    """Quoted for a POSIX shell. It names the original files, if everything came from files.
+
+    Otherwise it starts from the saved analysis, which holds what was pasted or edited.
+    """
+    files = _file_arguments(analysis.inputs)
+    if files is None:
+        words = [SAVED_NAME, "--fresh", f"--runs={len(analysis.runs)}"]
+    else:
+        words = [*files, *_layout_arguments(analysis.inputs), *_setting_arguments(analysis)]
+    return shlex.join(["clustagree", "assess", *words, _OUT])
+
+
+def _file_arguments(inputs: Inputs) -> list[str] | None:
+    parts = [("data", "data")]
+    for role in ("samples", "genes", "gene_sets", "descriptions"):
+        parts += [(role, role)] if getattr(inputs, role) is not None else []
+    paths = [(name, inputs.origins.get(role)) for name, role in parts]
+    for labels in inputs.labels:
+        given = labels if isinstance(labels, str) else inputs.origins.get(labels_role(labels))
+        paths.append(("labels", given))
+    if not all(path for _, path in paths):
+        return None
+    data = str(paths[0][1])
+    # The "=" form, and "./", keep a name that starts with a dash from being taken for an option.
+    return ["./" * data.startswith("-") + data, *(f"{flag_of(n)}={path}" for n, path in paths[1:])]
+
+
+def _layout_arguments(inputs: Inputs) -> list[str]:
+    layout = inputs.layout
+    named = {"sheet": layout.sheet, "id_column": layout.id_column}
+    return [
+        *(f"{flag_of(name)}={value}" for name, value in named.items() if value is not None),
+        *(f"--columns={column}" for column in layout.columns or ()),
+        *["--transpose"] * layout.transpose,
+    ]
+
+
+def _setting_arguments(analysis: Analysis) -> list[str]:
+    options = analysis.settings.options() | {"runs": len(analysis.runs)}
+    words = []
+    for declared in (*Settings.declared(), *Preparation.declared()):
+        name, value = declared.name, options[declared.name]
+        if declared.default is not MISSING and value == declared.default and name != "seed":
+            continue
+        if isinstance(value, bool):
+            words.append(flag_of(name, value))
+        else:
+            words += [
+                f"{flag_of(name)}={v}" for v in (value if isinstance(value, tuple) else [value])
+            ]
+    return words

@@ -1,0 +1,62 @@
+"""A methods paragraph for a paper, filled from the analysis."""
+
+from clustagree_core import __version__, sentences
+from clustagree_core.io.wording import joined
+from clustagree_core.judge.verdict import CORE_STABILITY
+from clustagree_core.methods import parse_method
+from clustagree_core.result import Analysis
+
+CITATION = (
+    "Liu X, Lee S-C, Casella G, Peter GF (2008). Assessing agreement of clustering methods with "
+    "gene expression microarray data."
+)
+_NOISE_SOURCES = {
+    "given": "was set by hand",
+    "replicates": "was the standard error of each gene's replicates",
+    "neighbouring times": "was estimated from differences between residuals at neighbouring times",
+    "residuals": "was estimated from the residuals about the cluster means",
+}
+
+
+def methods_paragraph(analysis: Analysis) -> str:
+    settings, prepared, reference = analysis.settings, analysis.prepared, analysis.reference
+    n_items, n_features = prepared.values.shape
+    parts = [
+        f"Cluster agreement was assessed with ClustAgree {__version__}, following Liu et al. "
+        "(2008).",
+        f"The data were prepared in these steps: {'; '.join(map(_as_clause, prepared.steps))}.",
+        f"The {n_items:,} {prepared.items}, with {n_features:,} values each, were divided into "
+        f"{len(reference.clusters)} clusters by {reference.title}, which was then applied to "
+        f"{len(analysis.runs):,} {sentences.copies_phrase(analysis)}, with seed {settings.seed}.",
+    ]
+    if parse_method(settings.reference).method.cluster_copies:
+        parts.append(f"On each copy the best of {settings.starts} random starts was kept.")
+    if settings.perturbation == "noise":
+        factor = "" if settings.sigma_factor == 1 else f", multiplied by {settings.sigma_factor:g}"
+        parts.append(f"The noise level {_NOISE_SOURCES[analysis.noise_source]}{factor}.")
+    weights = ", ".join(f"{weight:.3f}" for weight in analysis.baseline.weights)
+    parts.append(
+        f"Agreement was the weighted share of concordant pairs (weights {weights}), and its "
+        f"threshold the {settings.alpha:g} quantile over the copies, for all {prepared.items} "
+        "together and for each one."
+    )
+    outcomes = [
+        f"{analysis.compared[name].title} (agreement {verdict.comparison.agreement.overall:.3f}, "
+        f"threshold {verdict.threshold:.3f}: {verdict.word})"
+        for name, verdict in analysis.verdicts.items()
+    ]
+    if outcomes:
+        parts.append(f"The reference was compared with {joined(outcomes)}.")
+    fit = ", lay closer to its centre than 95% of scrambled profiles" * prepared.standardized
+    parts.append(
+        f"A {prepared.items.removesuffix('s')} was called core if it stayed with most of its "
+        f"cluster in at least {CORE_STABILITY:.0%} of copies{fit} and was moved by no comparison."
+    )
+    if not analysis.structure.present:
+        parts.append("The data could not be distinguished from data with shuffled features.")
+    return " ".join(parts)
+
+
+def _as_clause(step: str) -> str:
+    clause = step.removesuffix(".").replace(": ", " (", 1) + ")" * (": " in step)
+    return clause[0].lower() + clause[1:]

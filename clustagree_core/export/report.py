@@ -1,0 +1,134 @@
+"""One HTML file with the whole result, which opens offline."""
+
+from dataclasses import dataclass, field
+from importlib.resources import files
+
+import jinja2
+import pandas as pd
+import plotly.graph_objects as go
+from markupsafe import Markup
+from plotly.offline import get_plotlyjs
+
+from clustagree_core import sentences
+from clustagree_core.explain import clusters, consensus, differences, overviews
+from clustagree_core.export.command import repeat_command
+from clustagree_core.export.paragraph import CITATION, methods_paragraph
+from clustagree_core.figures import enrichment, flows, heatmaps, histograms, profiles
+from clustagree_core.figures.consensus import consensus_map
+from clustagree_core.figures.style import TOOLBAR
+from clustagree_core.function.enrichment import find_functions
+from clustagree_core.result import Analysis
+from clustagree_core.screening import Screen
+from clustagree_core.tables import comparison_table, cross_table, item_table
+
+MAX_ROWS = 300
+
+
+@dataclass
+class Section:
+    """Blocks are (kind, content, caption), in the order in which they are shown."""
+
+    title: str
+    blocks: list[tuple[str, object, str]] = field(default_factory=list)
+
+    def say(self, *told: str) -> None:
+        self.blocks += [("text", sentence, "") for sentence in told if sentence]
+
+    def draw(self, figure: go.Figure, legend: str) -> None:
+        # Plotly's JSON escapes <, > and /, so it cannot end the script element that holds it.
+        self.blocks.append(("figure", Markup(figure.to_json()), legend))
+
+    def tabulate(self, table: pd.DataFrame, caption: str, total: int = 0) -> None:
+        if (total := total or len(table)) > MAX_ROWS:
+            caption += f" The first {MAX_ROWS} of {total:,}; the CSV files have them all."
+        if total:
+            shown = table.head(MAX_ROWS)
+            html = shown.to_html(index=False, border=0, na_rep="", float_format="{:.3g}".format)
+            self.blocks.append(("table", Markup(html), caption))
+
+
+def to_report(analysis: Analysis) -> bytes:
+    template = files(__package__).joinpath("report.html.jinja").read_text("utf-8")
+    parts = _agreement, _clusters, _differences, _flagged, _functions
+    page = jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True).render(
+        analysis=analysis,
+        sentences=sentences,
+        sections=[section for part in parts if (section := part(analysis)).blocks],
+        paragraph=methods_paragraph(analysis),
+        citation=CITATION,
+        command=repeat_command(analysis),
+        toolbar=TOOLBAR | {"responsive": True},
+        plotly=Markup(get_plotlyjs()),
+    )
+    return page.encode()
+
+
+def _agreement(analysis: Analysis) -> Section:
+    section = Section("Agreement")
+    for names in analysis.on_equal_items() or [[]]:
+        legend = (
+            f"{sentences.coverage_sentence(analysis, names)} {sentences.global_legend(analysis)}"
+        )
+        section.draw(histograms.global_histogram(analysis, names), legend)
+    section.tabulate(comparison_table(analysis), " ".join(sentences.number_notes(analysis)))
+    return section
+
+
+def _clusters(analysis: Analysis) -> Section:
+    section = Section("Clusters")
+    section.say(sentences.status_sentence(analysis))
+    section.tabulate(
+        analysis.remember(clusters.cluster_table), clusters.cluster_table_legend(analysis)
+    )
+    section.draw(profiles.core_profiles(analysis), overviews.profiles_legend(analysis))
+    section.draw(heatmaps.cluster_heatmap(analysis), overviews.heatmap_legend(analysis))
+    section.draw(histograms.mean_local_agreement(analysis), sentences.local_legend(analysis))
+    section.draw(consensus_map(analysis), consensus.consensus_legend(analysis))
+    return section
+
+
+def _differences(analysis: Analysis) -> Section:
+    section = Section("Where the clusterings differ")
+    for name, clustering in analysis.compared.items():
+        section.blocks.append(("heading", clustering.title, ""))
+        section.say(" ".join(differences.split_sentences(analysis, name)))
+        section.draw(flows.flow_diagram(analysis, name), differences.flow_legend(analysis))
+        caption = f"Rows are the reference's clusters, and columns those of {clustering.title}."
+        section.tabulate(cross_table(analysis, name).iloc[:, :31], caption)
+    if analysis.compared:
+        section.blocks.append(("heading", "Robust clusters", ""))
+        section.say(consensus.robust_sentence(analysis))
+    return section
+
+
+def _flagged(analysis: Analysis) -> Section:
+    items = analysis.prepared.items
+    section = Section(f"Flagged {items}")
+    for names in analysis.on_equal_items():
+        section.say(
+            *(
+                f"{analysis.compared[n].title}: {sentences.flag_sentence(analysis, n)}"
+                for n in names
+            )
+        )
+        section.say(sentences.noise_flag_sentence(analysis, names[0]))
+    flagged = {item for name in analysis.compared for item in Screen(fails=name).select(analysis)}
+    ranked = Screen().select(analysis)
+    ranked = ranked[[item in flagged for item in ranked]]
+    meanings = " ".join(
+        f"{w.capitalize()}: {m}." for w, m in sentences.status_meanings(items).items()
+    )
+    caption = f"The {items} that any comparison flags, most doubtful first. {meanings}"
+    section.tabulate(item_table(analysis, ranked[:MAX_ROWS]), caption, len(ranked))
+    return section
+
+
+def _functions(analysis: Analysis) -> Section:
+    section = Section("Function")
+    if functions := analysis.remember(find_functions):
+        section.say(*functions.sentences)
+        if figure := enrichment.enrichment_figure(analysis):
+            section.draw(figure, enrichment.enrichment_legend(analysis))
+        section.tabulate(functions.significant.iloc[:, :-1], "Enriched gene sets.")
+        section.tabulate(functions.suggestions, "Hypotheses for core genes with no annotation.")
+    return section
