@@ -24,8 +24,8 @@ COLUMNS: dict[str, Any] = {
     "id": "Gene",
     "cluster": st.column_config.NumberColumn("Cluster"),
     "cluster_name": "Name",
-    "hypothesis": "Hypothesis",
-    "evidence": "Evidence",
+    "hypothesis": st.column_config.TextColumn("Hypothesis", width=280),
+    "evidence": "Evidence in its cluster",
     "stability": st.column_config.NumberColumn("Stability", format="%.2f"),
     "known_location": st.column_config.TextColumn("Known location", width="medium"),
     "description": "Description",
@@ -129,6 +129,10 @@ st.subheader("Hypotheses for unknown genes", anchor=False)
 st.markdown(literal(functions.suggesting))
 if len(functions.suggestions):
     show_table(functions.suggestions)
+    st.caption(
+        "On yeast genes whose function was hidden, the first hypothesis was right for 22% to 46% "
+        "of core genes, depending on the data set. Chance gave 4% to 12%."
+    )
     download_table("Download the hypotheses", functions.suggestions, "suggestions.csv")
 
 with st.expander("All the numbers"):

@@ -6,11 +6,9 @@ import plotly.graph_objects as go
 
 from clustagree_core.figures import style
 from clustagree_core.function.enrichment import find_functions
-from clustagree_core.function.significance import FDR
 from clustagree_core.result import Analysis
 
 MAX_BARS = 30
-MAX_PER_CLUSTER = 5
 SMALLEST_P = 1e-300  # below this a p-value may round to 0, which has no logarithm
 
 
@@ -19,8 +17,8 @@ def enrichment_figure(analysis: Analysis) -> go.Figure | None:
     if (shown := _shown(analysis)) is None:
         return None
     shown = shown.assign(length=-np.log10(shown["adjusted_p"].clip(lower=SMALLEST_P)))
-    names = [style.shortened(name, 56) for name in shown["set"]]
-    figure = style.new_figure(
+    names = [style.shortened(name, 64) for name in shown["set"]]
+    return style.new_figure(
         [_bars(analysis, rows) for _, rows in shown.groupby("cluster")],
         height=130 + 22 * len(shown),
         showlegend=True,
@@ -29,8 +27,6 @@ def enrichment_figure(analysis: Analysis) -> go.Figure | None:
         xaxis=style.axis("−log10 adjusted p", range=[0, 1.25 * shown["length"].max()]),
         yaxis=style.named_axis("", names, range=[len(shown) - 0.4, -0.6]),
     )
-    line = {"color": style.GREY, "dash": "dot", "width": 1}
-    return figure.add_vline(-np.log10(FDR), line=line, layer="below")
 
 
 def enrichment_legend(analysis: Analysis) -> str:
@@ -40,7 +36,7 @@ def enrichment_legend(analysis: Analysis) -> str:
     return (
         f"The most significant gene sets of each cluster ({len(shown):,} of "
         f"{len(functions.significant):,}). Beside each bar: how many of the cluster's tested genes "
-        f"are in the set. The dotted line is the limit of significance. {functions.method}"
+        f"are in the set. {functions.method}"
     )
 
 
@@ -51,7 +47,7 @@ def _shown(analysis: Analysis) -> pd.DataFrame | None:
     significant = functions.significant
     ranked = significant.assign(rank=significant.groupby("cluster").cumcount())
     # Every cluster's best comes before any cluster's second.
-    leading = ranked[ranked["rank"] < MAX_PER_CLUSTER].nsmallest(MAX_BARS, ["rank", "p_value"])
+    leading = ranked.nsmallest(MAX_BARS, ["rank", "p_value"])
     return leading.sort_index().reset_index(drop=True)
 
 

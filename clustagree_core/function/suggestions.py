@@ -43,10 +43,9 @@ def unknown_core_genes(analysis: Analysis, catalogue: Catalogue) -> pd.DataFrame
 def suggest(unknown: pd.DataFrame, significant: pd.DataFrame) -> pd.DataFrame:
     leading = leading_functions(significant)
     evidence = [
-        f"{row['overlap']:,} of the cluster's {row['cluster_size']:,} tested genes have it, "
-        f"{row['fold']:.1f} times the background's share"
+        f"{row['overlap']:,} of {row['cluster_size']:,} genes, {row['fold']:.1f}-fold enriched"
         for row in leading.to_dict("records")
     ]
     offered = leading.assign(hypothesis=leading["set"], evidence=pd.array(evidence, "str"))
     columns = ["id", "cluster", "cluster_name", "hypothesis", "rank", "evidence", "adjusted_p"]
-    return unknown.merge(offered)[[*columns, "stability", "known_location", "description"]]
+    return unknown.merge(offered)[[*columns, "description", "known_location", "stability"]]

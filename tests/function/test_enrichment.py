@@ -68,7 +68,7 @@ def test_genes_with_nothing_or_only_a_location_or_a_root_term_get_their_clusters
     assert suggested.hypothesis.to_dict() == expected
     assert set(suggested.index[suggested.known_location != ""]) == {"g15", "g16"}
     assert suggested.cluster_name["g15"] == "dawn"
-    assert suggested.evidence["g15"].startswith("15 of the cluster's 20 tested genes have it, 2.8")
+    assert suggested.evidence["g15"] == "15 of 20 genes, 2.8-fold enriched"
     assert "cover 58 of the 60 analysed genes" in found.matching
     assert "hypothesis" in found.suggesting
 
