@@ -4,9 +4,13 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
+from clustagree_core.agreement.matching import UNLABELLED
 from clustagree_core.arrays import Ints, Mask
+from clustagree_core.explain.clusters import STATUS_ORDER, status_ranks
+from clustagree_core.explain.common import lasting
+from clustagree_core.explain.differences import flags
+from clustagree_core.explain.lists import find_listed
 from clustagree_core.judge.verdict import MOVED
 from clustagree_core.result import Analysis
 
@@ -16,6 +20,7 @@ class Screen:
     """Conditions that an item must all meet. An empty one lets every item through."""
 
     text: str = ""  # part of an id or of an annotation, in any case
+    pasted: str = ""  # a list of whole names
     statuses: Collection[str] = ()
     clusters: Collection[int] = ()
     passes: str | None = None  # with `fails`, the rule behind the paper's Table 1
@@ -27,32 +32,52 @@ class Screen:
         chosen = np.ones(len(analysis.status), bool)
         if self.text.strip():
             chosen &= _mentions(analysis, self.text.strip())
+        if self.pasted.strip():
+            chosen &= np.isin(np.arange(len(chosen)), find_listed(analysis, self.pasted).items)
         if self.statuses:
-            chosen &= np.isin(analysis.status, list(self.statuses))
+            chosen &= np.isin(STATUS_ORDER, list(self.statuses))[status_ranks(analysis)]
         if self.clusters:
             chosen &= np.isin(analysis.reference.labels, list(self.clusters))
-        table = analysis.analysed_items
         if self.passes:
-            judged = table[f"{self.passes}.agreement"].notna()
-            chosen &= (judged & (table[f"{self.passes}.flag"] == "")).to_numpy()
+            judged = analysis.compared[self.passes].labels != UNLABELLED
+            chosen &= judged & (flags(analysis, self.passes) == "")
         if self.fails:
-            chosen &= (table[f"{self.fails}.flag"] != "").to_numpy()
-        moves = times_moved(analysis)
+            chosen &= flags(analysis, self.fails) != ""
         if self.moved_only:
-            chosen &= moves > 0
-        positions = np.flatnonzero(chosen)
-        return positions[np.lexsort([analysis.baseline.stability[positions], -moves[positions]])]
+            chosen &= analysis.remember(times_moved) > 0
+        ranked = analysis.remember(_most_doubtful_first)
+        return ranked[chosen[ranked]]
+
+
+def placed_differently(analysis: Analysis, name: str) -> Ints:
+    """The items outside the best matching of the two clusterings, in the order of a `Screen`."""
+    ranked = analysis.remember(_most_doubtful_first)
+    return ranked[np.isin(ranked, analysis.verdicts[name].comparison.misclassified)]
 
 
 def times_moved(analysis: Analysis) -> Ints:
     """For each analysed item, the number of comparisons that moved it."""
-    flags = analysis.analysed_items[[f"{name}.flag" for name in analysis.verdicts]]
-    moves: Ints = (flags == MOVED).sum(axis=1).to_numpy(int)
+    moves = np.zeros(len(analysis.fits), np.int16)
+    for name in analysis.verdicts:
+        moves += flags(analysis, name) == MOVED
     return moves
 
 
+def _most_doubtful_first(analysis: Analysis) -> Ints:
+    order = lasting(analysis, _least_stable_first)
+    return order[np.argsort(-analysis.remember(times_moved)[order], kind="stable")]
+
+
+def _least_stable_first(analysis: Analysis) -> Ints:
+    return np.argsort(analysis.baseline.stability, kind="stable")
+
+
 def _mentions(analysis: Analysis, text: str) -> Mask:
-    columns = [analysis.analysed_items["id"], *(c for _, c in analysis.annotations.items())]
-    found = [pd.Series(c).str.contains(text, case=False, regex=False) for c in columns]
-    mentions: Mask = np.logical_or.reduce(found)
-    return mentions
+    wanted = text.casefold()
+    return np.array([wanted in line for line in analysis.remember(_searched_lines)], bool)
+
+
+def _searched_lines(analysis: Analysis) -> list[str]:
+    columns = (cells.fillna("").tolist() for _, cells in analysis.annotations.items())
+    rows = zip(analysis.prepared.ids, *columns, strict=True)
+    return ["\n".join(map(str, row)).casefold() for row in rows]

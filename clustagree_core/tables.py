@@ -1,8 +1,13 @@
 """Results as tables for reading."""
 
+from typing import Any
+
+import numpy as np
 import pandas as pd
 
 from clustagree_core.arrays import Ints
+from clustagree_core.clusterings import Clustering
+from clustagree_core.explain.differences import crossings, flags
 from clustagree_core.io.names import made_unique
 from clustagree_core.result import Analysis
 
@@ -30,16 +35,15 @@ def comparison_table(analysis: Analysis) -> pd.DataFrame:
 
 def item_table(analysis: Analysis, items: Ints) -> pd.DataFrame:
     """These analysed items, with one column for each comparison: its cluster, and any flag."""
-    rows = analysis.analysed_items.iloc[items]
-    columns = [
-        ("Id", rows["id"].to_numpy()),
-        ("Cluster", analysis.reference.item_names()[items]),
-        ("Status", rows["status"].to_numpy()),
-        ("Stability", rows["stability"].to_numpy()),
-        ("Mean agreement", rows["mean_agreement"].to_numpy()),
+    columns: list[tuple[str, Any]] = [
+        ("Id", analysis.prepared.ids[items]),
+        ("Cluster", _cluster_names(analysis.reference, items)),
+        ("Status", analysis.status[items]),
+        ("Stability", analysis.baseline.stability[items]),
+        ("Mean agreement", analysis.baseline.mean_local[items]),
     ]
     for name, clustering in analysis.compared.items():
-        pairs = zip(clustering.item_names()[items], rows[f"{name}.flag"], strict=True)
+        pairs = zip(_cluster_names(clustering, items), flags(analysis, name)[items], strict=True)
         cells = [f"{flag}: {cluster}" if flag else cluster for cluster, flag in pairs]
         columns.append((clustering.title, cells))
     annotations = analysis.annotations.iloc[items]
@@ -52,9 +56,15 @@ def item_table(analysis: Analysis, items: Ints) -> pd.DataFrame:
 
 def cross_table(analysis: Analysis, name: str) -> pd.DataFrame:
     """Items in each reference cluster (rows) and each of the comparison's clusters (columns)."""
-    reference, other = analysis.reference, analysis.compared[name]
-    table = analysis.verdicts[name].comparison.agreement.table
+    reference, other, table = analysis.reference, analysis.compared[name], crossings(analysis, name)
     counts = pd.DataFrame(table[:, other.clusters])
-    counts.insert(0, "reference", [reference.name_of(cluster) for cluster in range(len(table))])
+    counts.insert(0, "reference", list(map(reference.name_of, reference.clusters)))
     headings = [f"{reference.title} cluster", *map(other.name_of, other.clusters)]
+    if (unlabelled := np.bincount(reference.labels) - table.sum(axis=1)).any():
+        counts["unlabelled"] = unlabelled
+        headings.append("No label")
     return counts.set_axis(made_unique(headings), axis=1)
+
+
+def _cluster_names(clustering: Clustering, items: Ints) -> list[str]:
+    return list(map(clustering.name_of, clustering.labels[items].tolist()))

@@ -1,0 +1,70 @@
+import streamlit as st
+
+from clustagree_core import sentences
+from clustagree_core.analysis import Study
+from clustagree_core.explain import clusters, consensus, overviews
+from clustagree_core.figures.consensus import consensus_map
+from clustagree_core.figures.heatmaps import cluster_heatmap
+from clustagree_core.figures.histograms import mean_local_agreement
+from clustagree_core.figures.profiles import core_profiles
+from pages.shared import session
+from pages.shared.item_view import share_column
+from pages.shared.navigation import enter_page, next_step
+from pages.shared.steps import require_analysis
+from pages.shared.text import literal
+from pages.shared.widgets import chart
+
+VIEWS = {
+    "Profiles": (core_profiles, overviews.profiles_legend),
+    "Heat map": (cluster_heatmap, overviews.heatmap_legend),
+    "Local agreement": (mean_local_agreement, sentences.local_legend),
+    "Consensus map": (consensus_map, consensus.consensus_legend),
+}
+
+
+def name_editor(study: Study) -> None:
+    reference = study.reference
+    # The keys change with the clusters and their names, so that no old text lingers.
+    keys = {c: f"name {c} {reference.key} {study.settings.names}" for c in reference.clusters}
+
+    def rename() -> None:
+        names = {cluster: st.session_state[key] for cluster, key in keys.items()}
+        session.attempt(lambda: session.workspace().rename_clusters(names))
+
+    with st.popover("Name the clusters", icon=":material/edit:"), st.form("names", border=False):
+        with st.container(horizontal=True, width=560):
+            for cluster, key in keys.items():
+                name = reference.cluster_names.get(cluster, "")
+                st.text_input(f"Cluster {cluster + 1}", name, key=key, width=170)
+        st.form_submit_button("Use these names", on_click=rename)
+        st.caption("They appear on every page, in the report and in the files.")
+
+
+enter_page()
+st.title("Clusters")
+study, analysis = require_analysis()
+
+st.markdown(f"**{literal(clusters.clusters_sentence(analysis))}**")
+st.dataframe(
+    analysis.remember(clusters.cluster_table),
+    hide_index=True,
+    row_height=28,
+    column_config={"Stability": share_column()}
+    | dict.fromkeys(
+        ("Mean agreement", "Lowest", "Highest"), st.column_config.NumberColumn(format="%.3f")
+    ),
+)
+st.caption(clusters.cluster_table_legend(analysis))
+
+with st.container(horizontal=True, horizontal_alignment="distribute"):
+    view = st.segmented_control(
+        "View", list(VIEWS), default="Profiles", required=True, label_visibility="collapsed"
+    )
+    name_editor(study)
+draw, legend = VIEWS[view]
+if draw is consensus_map:
+    st.markdown(literal(consensus.consensus_sentence(analysis)))
+chart(analysis.remember(draw), view)
+st.caption(legend(analysis))
+
+next_step("differences", "See where the methods differ")

@@ -1,10 +1,80 @@
 import streamlit as st
 
 from clustagree_core import sentences
-from clustagree_core.tables import cross_table, item_table
-from pages.shared.navigation import enter_page, link
+from clustagree_core.explain import consensus, differences
+from clustagree_core.export.tables import to_csv
+from clustagree_core.figures.flows import flow_diagram
+from clustagree_core.figures.profiles import robust_profiles
+from clustagree_core.result import Analysis
+from clustagree_core.screening import placed_differently
+from clustagree_core.tables import cross_table
+from pages.shared import session
+from pages.shared.item_view import listed_phrase, pick_item, share_column, show_item
+from pages.shared.navigation import enter_page, link, next_step
 from pages.shared.steps import require_analysis
-from pages.shared.text import literal
+from pages.shared.text import bullets, literal
+from pages.shared.widgets import bound, chart, download
+
+TOLD_FIRST = 7
+
+
+def show_comparison(analysis: Analysis, name: str) -> None:
+    st.markdown(f"**{literal(sentences.verdict_sentence(analysis, name))}**")
+    diagram, words = st.columns([3, 2], gap="large")
+    with diagram:
+        chart(flow_diagram(analysis, name), "flows")
+        st.caption(literal(differences.flow_legend(analysis)))
+    with words:
+        told = differences.split_sentences(analysis, name)
+        bullets(told[:TOLD_FIRST])
+        if rest := told[TOLD_FIRST:]:
+            with st.expander(f"{len(rest)} more"):
+                bullets(rest)
+    apart = f"{analysis.prepared.items.capitalize()} placed differently"
+    detail = st.segmented_control(
+        "Detail",
+        ["Cross-table", apart],
+        default="Cross-table",
+        required=True,
+        label_visibility="collapsed",
+    )
+    if detail != apart:
+        st.dataframe(cross_table(analysis, name), hide_index=True, row_height=28)
+        return
+    items = placed_differently(analysis, name)
+    ticked = pick_item(analysis, items, "apart")
+    st.caption(f"{listed_phrase(analysis, items)}, most doubtful first. Tick one to see it below.")
+    if ticked is not None:
+        show_item(analysis, ticked)
+
+
+def show_robust(analysis: Analysis) -> None:
+    st.markdown(f"**{consensus.robust_sentence(analysis)}**")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if len(shares := consensus.share_choices(analysis)) > 1:
+            bound(
+                st.segmented_control,
+                "Clusterings that must agree",
+                key="share",
+                value=analysis.settings.share,
+                apply=lambda share: session.workspace().change(share=share),
+                options=list(shares),
+                format_func=shares.get,
+                required=True,
+                help="The reference and any classes of your own count too.",
+            )
+        download("Members (CSV)", lambda: to_csv(consensus.robust_items(analysis)), "robust.csv")
+    st.dataframe(
+        analysis.remember(consensus.robust_table),
+        hide_index=True,
+        row_height=28,
+        column_config={"Stability": share_column()},
+    )
+    st.caption(consensus.robust_legend(analysis))
+    if consensus.robust_clusters(analysis).clusters:
+        chart(analysis.remember(robust_profiles), "robust profiles")
+        st.caption(consensus.robust_profiles_legend(analysis))
+
 
 enter_page()
 st.title("Differences")
@@ -14,14 +84,27 @@ if not analysis.compared:
     link("methods", "Add a method")
     st.stop()
 
-name = st.selectbox(
-    f"{analysis.reference.title} against",
-    list(analysis.compared),
-    format_func=lambda name: analysis.compared[name].title,
-    width=360,
-)
-st.markdown(f"**{literal(sentences.verdict_sentence(analysis, name))}**")
-st.dataframe(cross_table(analysis, name), hide_index=True)
-st.dataframe(
-    item_table(analysis, analysis.verdicts[name].comparison.misclassified[:500]), hide_index=True
-)
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    view = st.segmented_control(
+        "View",
+        ["Splits and merges", "Robust clusters"],
+        default="Splits and merges",
+        required=True,
+        label_visibility="collapsed",
+    )
+    name = view != "Robust clusters" and st.selectbox(
+        "Compared with the reference",
+        list(analysis.compared),
+        format_func=lambda name: analysis.compared[name].title,
+        width=280,
+        label_visibility="collapsed",
+    )
+if name:
+    show_comparison(analysis, name)
+else:
+    show_robust(analysis)
+
+if analysis.prepared.items == "genes":
+    next_step("function", "See what the clusters do")
+else:
+    next_step("export", "Export the results")

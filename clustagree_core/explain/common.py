@@ -31,8 +31,8 @@ def sampled_runs(analysis: Analysis) -> Ints:
     return analysis.runs[: max(MIN_RUNS, MAX_LABELS // analysis.runs.shape[1])]
 
 
-def runs_phrase(analysis: Analysis) -> str:
-    used = len(sampled_runs(analysis))
+def runs_phrase(analysis: Analysis, most: int | None = None) -> str:
+    used = len(sampled_runs(analysis)[:most])
     return f"the {'first ' if used < len(analysis.runs) else ''}{used:,} runs"
 
 

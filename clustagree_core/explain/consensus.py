@@ -1,4 +1,4 @@
-"""Groups that the methods agree on (Swift et al. 2004), and that the runs do (Monti et al. 2003)."""
+"""Groups that methods agree on (Swift et al. 2004), and that runs do (Monti et al. 2003)."""
 
 import math
 from collections import Counter
@@ -15,6 +15,7 @@ from clustagree_core.clusterings import Clustering
 from clustagree_core.explain.clusters import is_core, members
 from clustagree_core.explain.common import lasting, percent, runs_phrase, sampled_runs
 from clustagree_core.explain.differences import has_partial_labels
+from clustagree_core.explain.overviews import MAX_PANELS
 from clustagree_core.explain.voting import MIN_SIZE, Groups, agreed_groups
 from clustagree_core.io.wording import counted
 from clustagree_core.result import Analysis
@@ -50,17 +51,16 @@ def robust_clusters(analysis: Analysis) -> Clustering:
     return analysis.remember(_robust_clusters)
 
 
-def robust_order(analysis: Analysis) -> list[int]:
-    """The robust clusters in the order of their names."""
-    parents = _groups(analysis).parents
-    return sorted(parents, key=parents.__getitem__)
+def robust_parents(analysis: Analysis) -> dict[int, int]:
+    """Each robust cluster's reference cluster, in the order of their names."""
+    return dict(sorted(_groups(analysis).parents.items(), key=lambda pair: pair[1]))
 
 
 def robust_table(analysis: Analysis) -> pd.DataFrame:
     """A row for each robust cluster, and a last one for the items in none."""
     robust, core = robust_clusters(analysis), is_core(analysis)
     rows = []
-    for cluster in [*robust_order(analysis), UNLABELLED]:
+    for cluster in [*robust_parents(analysis), UNLABELLED]:
         if len(items := np.flatnonzero(robust.labels == cluster)):
             name, stability = robust.name_of(cluster), analysis.baseline.stability[items].mean()
             rows.append((name or "unassigned", len(items), int(core[items].sum()), stability))
@@ -90,11 +90,19 @@ def robust_sentence(analysis: Analysis) -> str:
 
 def robust_legend(analysis: Analysis) -> str:
     items = analysis.prepared.items
+    abstaining = f" A clustering has no vote on {items} that it does not label."
     return (
         f"A robust cluster has at least {MIN_SIZE} {items} and a tenth of the reference cluster "
         "that it is named after. Parts of one cluster get letters."
-        + (f" A clustering has no vote on {items} that it does not label.")
-        * has_partial_labels(analysis)
+        + (abstaining if has_partial_labels(analysis) else "")
+    )
+
+
+def robust_profiles_legend(analysis: Analysis) -> str:
+    many = len(robust_clusters(analysis).clusters) > MAX_PANELS
+    return (
+        f"The mean of each {f'of the first {MAX_PANELS}' if many else 'robust cluster'}, and the "
+        f"band that holds 80% of its {analysis.prepared.items}."
     )
 
 
@@ -125,7 +133,7 @@ def consensus_sentence(analysis: Analysis) -> str:
     pairs = np.bincount(analysis.reference.labels) ** 2
     text = (
         f"Two {analysis.prepared.items} of one cluster stay together in "
-        f"{percent(np.average(together.diagonal(), weights=pairs))} of runs."
+        f"{percent(together.diagonal() @ pairs / pairs.sum())} of runs."
     )
     first, second = divmod(int(np.triu(together, 1).argmax()), len(together))
     if first == second:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clustagree_core.arrays import Ints
+from clustagree_core.arrays import Ints, Texts
 from clustagree_core.explain.common import count_of, joined
 from clustagree_core.result import Analysis
 
@@ -17,6 +17,16 @@ def crossings(analysis: Analysis, name: str) -> Ints:
     return np.pad(table, [(0, len(analysis.reference.clusters) - len(table)), (0, 0)])
 
 
+def flags(analysis: Analysis, name: str) -> Texts:
+    """The comparison's flag for every analysed item; none for those that it does not label."""
+    verdict = analysis.verdicts[name]
+    if len(verdict.flags) == len(analysis.fits):
+        return verdict.flags
+    spread = np.full(len(analysis.fits), "", object)
+    spread[verdict.comparison.items] = verdict.flags
+    return spread
+
+
 def split_sentences(analysis: Analysis, name: str) -> list[str]:
     """Merges, then splits and losses, then what stays. Every reference cluster is mentioned."""
     table, other = crossings(analysis, name), analysis.compared[name]
@@ -26,8 +36,10 @@ def split_sentences(analysis: Analysis, name: str) -> list[str]:
         sources = np.flatnonzero(table[:, target] > sizes / 2).tolist()
         if len(sources) > 1:
             merged.update(sources)
+            wholly = (table[sources, target] >= WHOLE_SHARE * sizes[sources]).all()
             sentences.append(
-                f"{_clusters(analysis, sources)} merge {under}: {table[sources, target].sum():,} "
+                f"{_clusters(analysis, sources)} {'merge' if wholly else 'partly merge'} {under}: "
+                f"{table[sources, target].sum():,} "
                 f"of their {_counted(analysis, name, sizes[sources].sum())} share "
                 f"{_target(analysis, name, target)}."
             )

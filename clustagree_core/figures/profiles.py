@@ -10,6 +10,7 @@ from clustagree_core.arrays import Floats, Ints
 from clustagree_core.clusterings import Clustering
 from clustagree_core.explain.clusters import is_core, members
 from clustagree_core.explain.common import lasting
+from clustagree_core.explain.consensus import robust_clusters, robust_parents
 from clustagree_core.explain.overviews import MAX_PANELS, evenly_spaced
 from clustagree_core.figures import style
 from clustagree_core.figures.features import FeatureAxis, value_title
@@ -19,20 +20,29 @@ from clustagree_core.result import Analysis
 
 
 def cluster_profiles(
-    prepared: Prepared, clustering: Clustering, order: Sequence[int] = ()
+    prepared: Prepared, clustering: Clustering, colours: dict[int, int] | None = None
 ) -> go.Figure:
-    """A panel for each cluster: its mean, and the band that holds 80% of its items."""
+    """A panel for each cluster: its mean, and the band that holds 80% of its items.
+
+    `colours` gives the clusters in another order, each with the number of its colour.
+    """
+    colours = colours or {cluster: cluster for cluster in clustering.clusters}
     features = FeatureAxis.of(prepared, clustering)
     values = prepared.values[:, features.columns]
-    clusters = (order or clustering.clusters)[:MAX_PANELS]
+    clusters = list(colours)[:MAX_PANELS]
     traces, titles = [], []
-    for panel, cluster in enumerate(clusters, start=1):
+    for panel, cluster in enumerate(clusters):
         own = values[clustering.labels == cluster]
-        shade, axes = style.colour(cluster), {"xaxis": f"x{panel}", "yaxis": f"y{panel}"}
+        shade, axes = style.colour(colours[cluster]), _axes(panel)
         traces.append(_band(features, _spread(own), shade, **axes))
         traces.append(_line(features, own.mean(axis=0), shade, **axes))
         titles.append(f"<b>{plain(clustering.name_of(cluster))}</b> (n = {len(own):,})")
     return _panels(traces, titles, features.settings, value_title(prepared))
+
+
+def robust_profiles(analysis: Analysis) -> go.Figure:
+    """Each in the colour of the reference cluster that it is named after."""
+    return cluster_profiles(analysis.prepared, robust_clusters(analysis), robust_parents(analysis))
 
 
 def core_profiles(analysis: Analysis) -> go.Figure:
@@ -42,7 +52,7 @@ def core_profiles(analysis: Analysis) -> go.Figure:
     traces, titles = [], []
     for cluster, items in enumerate(members(analysis)[:MAX_PANELS]):
         shade, drawn, trusted = style.colour(cluster), evenly_spaced(items), items[core[items]]
-        axes = {"xaxis": f"x{cluster + 1}", "yaxis": f"y{cluster + 1}"}
+        axes = _axes(cluster)
         for own, colour in (drawn[~core[drawn]], style.GREY), (drawn[core[drawn]], shade):
             traces.append(_threads(features, values[own], colour, **axes))
         if len(trusted):
@@ -55,10 +65,10 @@ def core_profiles(analysis: Analysis) -> go.Figure:
 def list_profiles(analysis: Analysis, items: Ints) -> go.Figure:
     """Some items together, in the colours of their clusters."""
     prepared, reference = analysis.prepared, analysis.reference
-    features, drawn = lasting(analysis, _feature_axis), evenly_spaced(items)
+    features = lasting(analysis, _feature_axis)
     traces = []
-    for cluster in np.unique(reference.labels[drawn]).tolist():
-        own = drawn[reference.labels[drawn] == cluster]
+    for cluster in np.unique(reference.labels[items]).tolist():
+        own = items[reference.labels[items] == cluster]
         points = len(features.columns) + len(features.breaks) + 1
         threads = _threads(
             features,
@@ -182,6 +192,10 @@ def _band(features: FeatureAxis, spread: Floats, shade: str, **trace: Any) -> go
         showlegend=False,
         **trace,
     )
+
+
+def _axes(panel: int) -> dict[str, Any]:
+    return {"xaxis": f"x{panel + 1}", "yaxis": f"y{panel + 1}"}
 
 
 def _panels(

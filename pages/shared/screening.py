@@ -2,14 +2,17 @@
 
 import streamlit as st
 
-from clustagree_core.judge.verdict import BORDERLINE, CORE, UNSTABLE
+from clustagree_core.explain.clusters import STATUS_ORDER
 from clustagree_core.result import Analysis
 from clustagree_core.screening import Screen
+
+_PASTED = "pasted list"
 
 
 def screen_controls(analysis: Analysis) -> Screen:
     text = st.text_input("Search", placeholder="Name or annotation", width=200)
-    statuses = st.pills("Status", [CORE, BORDERLINE, UNSTABLE], selection_mode="multi")
+    pasted = _list_control(analysis.prepared.items)
+    statuses = st.pills("Status", STATUS_ORDER, selection_mode="multi")
     with st.popover("More filters", icon=":material/filter_list:"):
         reference = analysis.reference
         clusters = st.multiselect("Clusters", reference.clusters, format_func=reference.name_of)
@@ -27,9 +30,21 @@ def screen_controls(analysis: Analysis) -> Screen:
         )
     return Screen(
         text=text,
+        pasted=pasted,
         statuses=statuses,
         clusters=clusters,
         passes=passes,
         fails=fails,
         moved_only=moved_only,
     )
+
+
+def _list_control(items: str) -> str:
+    with st.popover("Paste a list", icon=":material/content_paste:"), st.form("list", border=False):
+        pasted = st.text_area(f"Names of {items}", key=_PASTED, height=160, width=320)
+        st.form_submit_button("Show them together")
+    return pasted
+
+
+def forget_list() -> None:
+    st.session_state[_PASTED] = ""
