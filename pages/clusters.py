@@ -49,7 +49,10 @@ st.dataframe(
     analysis.remember(clusters.cluster_table),
     hide_index=True,
     row_height=28,
-    column_config={"Stability": share_column()}
+    column_config={
+        "Cluster": st.column_config.TextColumn(width="medium"),
+        "Stability": share_column(),
+    }
     | dict.fromkeys(
         ("Mean agreement", "Lowest", "Highest"), st.column_config.NumberColumn(format="%.3f")
     ),

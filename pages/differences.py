@@ -19,7 +19,6 @@ TOLD_FIRST = 7
 
 
 def show_comparison(analysis: Analysis, name: str) -> None:
-    st.markdown(f"**{literal(sentences.verdict_sentence(analysis, name))}**")
     diagram, words = st.columns([3, 2], gap="large")
     with diagram:
         chart(flow_diagram(analysis, name), "flows")
@@ -39,7 +38,7 @@ def show_comparison(analysis: Analysis, name: str) -> None:
         label_visibility="collapsed",
     )
     if detail != apart:
-        st.dataframe(cross_table(analysis, name), hide_index=True, row_height=28)
+        st.dataframe(cross_table(analysis, name), hide_index=True, row_height=28, width="content")
         return
     items = placed_differently(analysis, name)
     ticked = pick_item(analysis, items, "apart")
@@ -49,7 +48,6 @@ def show_comparison(analysis: Analysis, name: str) -> None:
 
 
 def show_robust(analysis: Analysis) -> None:
-    st.markdown(f"**{consensus.robust_sentence(analysis)}**")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if len(shares := consensus.share_choices(analysis)) > 1:
             bound(
@@ -84,6 +82,7 @@ if not analysis.compared:
     link("methods", "Add a method")
     st.stop()
 
+answer = st.empty()
 with st.container(horizontal=True, vertical_alignment="bottom"):
     view = st.segmented_control(
         "View",
@@ -100,8 +99,10 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         label_visibility="collapsed",
     )
 if name:
+    answer.markdown(f"**{literal(sentences.verdict_sentence(analysis, name))}**")
     show_comparison(analysis, name)
 else:
+    answer.markdown(f"**{consensus.robust_sentence(analysis)}**")
     show_robust(analysis)
 
 if analysis.prepared.items == "genes":

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from clustagree_core.arrays import Ints, Mask
-from clustagree_core.explain.common import joined, lasting, percent
+from clustagree_core.explain.common import joined, lasting
 from clustagree_core.judge.verdict import BORDERLINE, CORE, UNSTABLE
 from clustagree_core.result import Analysis
 
@@ -49,8 +49,8 @@ def clusters_sentence(analysis: Analysis) -> str:
         return "The data cannot be told from noise, so none of these clusters can be trusted."
     weak = table[table["Core"] <= table["Size"] / 2]
     if weak.empty:
-        least = percent((table["Core"] / table["Size"]).min())
-        return f"Every cluster is firm: at least {least} of its {items} are core."
+        least = (100 * table["Core"] // table["Size"]).min()
+        return f"Every cluster is firm: at least {least}% of its {items} are core."
     if len(weak) == len(table):
         return f"No cluster is firm: in each, at most half of the {items} are core."
     firm = len(table) - len(weak)

@@ -118,22 +118,25 @@ def consensus_of(groups: list[Ints], runs: Ints) -> Consensus:
 
 
 def share_together(tables: Ints) -> Floats:
-    """From runs x groups x run clusters. Pairs include an item with itself, as everywhere."""
+    """From runs x groups x run clusters. Pairs are of two items, if a group has two."""
     sizes, block = tables[0].sum(axis=1, dtype=float), max(1, _BLOCK_CELLS // tables[0].size)
     pairs = np.zeros((len(sizes), len(sizes)))
     for start in range(0, len(tables), block):
         counts = tables[start : start + block].transpose(1, 0, 2).astype(float, order="C")
         counts = counts.reshape(len(sizes), -1)
         pairs += counts @ counts.T
-    return pairs / np.outer(sizes, sizes) / len(tables)
+    with_itself = np.diag(np.where(sizes > 1, sizes, 0))
+    shares: Floats = (pairs / len(tables) - with_itself) / (np.outer(sizes, sizes) - with_itself)
+    return shares
 
 
 def consensus_sentence(analysis: Analysis) -> str:
     together, name_of = lasting(analysis, _between_clusters), analysis.reference.name_of
-    pairs = np.bincount(analysis.reference.labels) ** 2
+    sizes = np.bincount(analysis.reference.labels)
+    pairs = sizes * (sizes - 1)
+    within = float(together.diagonal() @ pairs / max(1, pairs.sum()))
     text = (
-        f"Two {analysis.prepared.items} of one cluster stay together in "
-        f"{percent(together.diagonal() @ pairs / pairs.sum())} of runs."
+        f"Two {analysis.prepared.items} of one cluster stay together in {percent(within)} of runs."
     )
     first, second = divmod(int(np.triu(together, 1).argmax()), len(together))
     if first == second:

@@ -50,9 +50,9 @@ def split_sentences(analysis: Analysis, name: str) -> list[str]:
         elif cluster not in merged:
             whole.append(cluster)
     if whole:
-        kept, verb = table[whole].max(axis=1).sum(), "stays" if len(whole) == 1 else "stay"
+        kept, verb = table[whole].max(axis=1).sum(), "stays" if len(whole) == 1 else "each stay"
         sentences.append(
-            f"{_clusters(analysis, whole)} {verb} together {under} "
+            f"{_clusters(analysis, whole)} {verb} intact {under} "
             f"({kept:,} of {_counted(analysis, name, sizes[whole].sum())})."
         )
     if absent := np.flatnonzero(sizes == 0).tolist():
@@ -87,7 +87,7 @@ def _change(analysis: Analysis, name: str, row: Ints) -> str:
         return ""
     if kept > size / 2:
         return f"loses {size - kept:,} of its {total} {under}"
-    return f"scatters {under}: of {total}, no more than {kept:,} stay together"
+    return f"scatters {under}: of {total}, the largest part has {kept:,}"
 
 
 def _clusters(analysis: Analysis, clusters: list[int]) -> str:

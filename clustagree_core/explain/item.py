@@ -76,12 +76,12 @@ def item_sentence(analysis: Analysis, item: int) -> str:
         return f"{text} The data cannot be told from noise, so that means little."
     if status in (CORE, UNSTABLE):
         return text
-    wanting = {
-        f"a stability of {CORE_STABILITY:.0%}": stability < CORE_STABILITY,
-        "a closer fit to its cluster's profile": not analysis.fits[item],
-        "that no comparison moves it": analysis.remember(times_moved)[item] > 0,
+    reasons = {
+        f"its stability is below {CORE_STABILITY:.0%}": stability < CORE_STABILITY,
+        "it fits its cluster's profile loosely": not analysis.fits[item],
+        "a comparison moves it": analysis.remember(times_moved)[item] > 0,
     }
-    return f"{text} Core would need {joined([need for need, unmet in wanting.items() if unmet])}."
+    return f"{text} It is not core because {joined([why for why, so in reasons.items() if so])}."
 
 
 def flag_reasons(analysis: Analysis, item: int) -> list[str]:

@@ -9,7 +9,7 @@ import numpy as np
 from clustagree_core.arrays import Ints
 from clustagree_core.explain.clusters import is_core
 from clustagree_core.explain.common import count_of, joined, percent, runs_phrase, sampled_runs
-from clustagree_core.explain.consensus import Consensus, consensus_of
+from clustagree_core.explain.consensus import Consensus, consensus_of, share_together
 from clustagree_core.explain.overviews import MAX_LINES, evenly_spaced
 from clustagree_core.result import Analysis
 
@@ -53,16 +53,15 @@ def list_sentence(analysis: Analysis, items: Ints) -> str:
     reference = analysis.reference
     counts = np.bincount(reference.labels[items])
     clusters = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
-    where = joined([f"{counts[c]:,} in cluster {reference.name_of(c)}" for c in clusters[:3]])
+    places = [f"{counts[c]:,} in cluster {reference.name_of(c)}" for c in clusters[:3]]
     if len(clusters) > 3:
-        where = f"{where}; the rest are elsewhere"
+        places.append(f"{counts[clusters[3:]].sum():,} elsewhere")
     runs = sampled_runs(analysis)[:MAX_RUNS]
-    own = _distinct_pairs_together(consensus_of([items], runs).together[0, 0], len(items))
-    total, sizes = runs.shape[1], analysis.baseline.tables[: len(runs)].sum(axis=1, dtype=float)
-    usual = _distinct_pairs_together((sizes**2).sum(axis=1).mean() / total**2, total)
+    own = consensus_of([items], runs).together.item()
+    usual = share_together(analysis.baseline.tables[: len(runs)].sum(axis=1, keepdims=True)).item()
     return (
-        f"These {count_of(analysis, len(items))} ({is_core(analysis)[items].sum():,} core) lie "
-        f"{where}. Two of them share a cluster in {percent(own)} of runs, against "
+        f"{count_of(analysis, len(items))}, {is_core(analysis)[items].sum():,} of them core: "
+        f"{joined(places)}. Two of them share a cluster in {percent(own)} of runs, against "
         f"{percent(usual)} for any two {analysis.prepared.items}."
     )
 
@@ -82,11 +81,6 @@ def list_legend(analysis: Analysis, items: Ints) -> str:
     some = f" {MAX_LINES} of the {len(items):,} are drawn." if len(items) > MAX_LINES else ""
     runs = runs_phrase(analysis, MAX_RUNS)
     return f"Their expression, and how often each two share a cluster in {runs}.{some}"
-
-
-def _distinct_pairs_together(share: float, count: int) -> float:
-    """Without each item's pair with itself, which would flatter a short list."""
-    return round((share * count - 1) / (count - 1), 12)
 
 
 def _index(analysis: Analysis) -> dict[str, list[int]]:

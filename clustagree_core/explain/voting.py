@@ -36,7 +36,8 @@ def agreed_groups(votes: Ints, share: float) -> Groups:
         tried[parent] += 1
         voting = (ballots != UNLABELLED) & (pattern != UNLABELLED)
         enough = ((ballots == pattern) & voting).sum(axis=1) >= share * voting.sum(axis=1) - 1e-9
-        joining = enough & (labels == UNLABELLED)
+        seconded = voting.sum(axis=1) >= min(2, len(pattern))  # the reference alone is no agreement
+        joining = enough & seconded & (labels == UNLABELLED)
         if counts[joining].sum() >= max(MIN_SIZE, sizes[parent] / MAX_PARTS):
             number, spare = (spare, spare + 1) if parent in parents else (parent, spare)
             labels[joining], parents[number] = number, parent

@@ -36,7 +36,8 @@ def cluster_profiles(
         shade, axes = style.colour(colours[cluster]), _axes(panel)
         traces.append(_band(features, _spread(own), shade, **axes))
         traces.append(_line(features, own.mean(axis=0), shade, **axes))
-        titles.append(f"<b>{plain(clustering.name_of(cluster))}</b> (n = {len(own):,})")
+        name = plain(style.shortened(clustering.name_of(cluster)))
+        titles.append(f"<b>{name}</b> (n = {len(own):,})")
     return _panels(traces, titles, features.settings, value_title(prepared))
 
 
@@ -58,7 +59,7 @@ def core_profiles(analysis: Analysis) -> go.Figure:
         if len(trusted):
             traces.append(_line(features, values[trusted].mean(axis=0), shade, width=4, **axes))
         name = plain(style.shortened(analysis.reference.name_of(cluster)))
-        titles.append(f"<b>{name}</b> {len(trusted):,} of {len(items):,} core")
+        titles.append(f"<b>{name}</b> · {len(trusted):,} of {len(items):,} core")
     return _panels(traces, titles, features.settings, value_title(analysis.prepared))
 
 

@@ -24,10 +24,13 @@ from pages.shared.text import bullets, literal
 from pages.shared.widgets import chart
 
 LISTED = 500
+HEIGHT = 380
 
 
 def share_column(help: str | None = None) -> Any:
-    return st.column_config.ProgressColumn(min_value=0, max_value=1, format="percent", help=help)
+    return st.column_config.ProgressColumn(
+        min_value=0, max_value=1, format="percent", step=0.01, help=help
+    )
 
 
 def pick_item(analysis: Analysis, items: Ints, key: str) -> int | None:
@@ -76,27 +79,27 @@ def show_item(analysis: Analysis, item: int) -> None:
     bullets(flag_reasons(analysis, item))
     histogram, profile, companions = st.columns([3, 3, 2])
     with companions:
-        percentages = st.column_config.NumberColumn(format="percent")
+        percentages = st.column_config.NumberColumn(format="percent", step=0.01)
         table, config = companion_table(analysis, item), {"Together": percentages}
-        st.dataframe(table, hide_index=True, column_config=config, height=330)
+        st.dataframe(table, hide_index=True, column_config=config, height=HEIGHT, row_height=40)
         st.caption(companion_legend(analysis))
     with histogram:
         groups = analysis.on_equal_items()
         judged = [names for names in groups if analysis.compared[names[0]].labels[item] >= 0]
         for position, names in enumerate(judged or [[]]):
-            chart(local_histogram(analysis, item, names), f"local {position}")
+            chart(local_histogram(analysis, item, names), f"local {position}", height=HEIGHT)
         st.caption(
             "How well it keeps its companions in the noisy copies. A comparison to the left of the "
             "threshold flags it."
         )
     with profile:
         if analysis.prepared.items == "samples":
-            chart(item_likeness(analysis, item), "item likeness")
+            chart(item_likeness(analysis, item), "item likeness", height=HEIGHT)
             st.caption(
                 "Filled: the cluster that it was given. A close second means it is ambiguous."
             )
         else:
-            chart(item_profile(analysis, item), "item profile")
+            chart(item_profile(analysis, item), "item profile", height=HEIGHT)
             st.caption(
                 "Its own profile, and the mean of the cluster that each method gave it. The band "
                 "holds 80% of its reference cluster."
