@@ -1,10 +1,13 @@
 import argparse
 from importlib import import_module
 
-SECTIONS = ("kmeans_peers", "references", "reading", "tumours")
+SECTIONS = ("kmeans_peers", "whole_jobs", "references", "reading", "features", "dashboard")
+STUDIES = ("tumours", "suggestions", "error_rates", "stress")  # run only when named
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks")
-    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+    parser.add_argument(
+        "sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS + STUDIES)
+    )
     for section in parser.parse_args().sections or SECTIONS:
         import_module(f"benchmarks.{section}").main()

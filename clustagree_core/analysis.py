@@ -95,7 +95,9 @@ class Study:
     def compared_methods(self) -> tuple[str, ...]:
         if self.settings.compare or self.inputs.labels:
             return self.settings.compare
-        return ("pam",) if self.reference_choice.method.name == "kmeans" else ("kmeans",)
+        if self.reference_choice.method.name != "kmeans":
+            return ("kmeans",)
+        return ("pam",) if parse_method("pam").fits(len(self.prepared.values)) else ("clara",)
 
     def check(self) -> None:
         """Raise for bad input now, not after long work."""
@@ -213,8 +215,7 @@ class Study:
         return sum(
             choice.seconds(shape, self.settings.k)
             for choice in map(parse_method, methods)
-            if self.cache.peek("labels", self._method_key(choice)) is None
-            and shape[0] <= (choice.method.max_items or shape[0])
+            if self.cache.peek("labels", self._method_key(choice)) is None and choice.fits(shape[0])
         )
 
     @property
@@ -261,8 +262,12 @@ class Study:
         prepared, reference, (compared, failed) = self.prepared, self.reference, self.compared
         fits = np.ones(len(prepared.values), bool)
         if prepared.standardized:
-            centres = reference.centres(prepared.values)
-            fits = fits_centre(prepared.values, reference.labels, centres, self.settings.seed)
+            values, labels, seed = prepared.values, reference.labels, self.settings.seed
+            fits = self.cache.get(
+                "fits",
+                self.reference_key,
+                lambda: fits_centre(values, labels, reference.centres(values), seed),
+            )
         return Analysis(
             inputs=self.inputs,
             settings=self.settings,

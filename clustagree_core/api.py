@@ -36,19 +36,25 @@ def assess(data: Tabular, k: int | None = None, **options: Any) -> Analysis:
 
 
 def open_study(
-    data: Tabular, *, workers: int | None = None, fresh: bool = False, **options: Any
+    data: Tabular,
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    fresh: bool = False,
+    **options: Any,
 ) -> Study:
     """Read and check everything, but run nothing yet.
 
     Of a saved analysis, the options change the settings, and `fresh` discards the results.
     """
     reading = {name: options.pop(name) for name in _READING_OPTIONS if name in options}
+    cores = Workers(workers, scheduler=scheduler)
     if isinstance(data, str | os.PathLike) and Path(data).suffix.lower() == ENDING:
-        study = _reopen(Path(data), Workers(workers), fresh, reading, options)
+        study = _reopen(Path(data), cores, fresh, reading, options)
     elif "k" not in options:
         raise InputError("Give the number of clusters (--k). 'clustagree choose-k' suggests one.")
     else:
-        settings, cores = Settings.from_options(**options), Workers(workers)
+        settings = Settings.from_options(**options)
         inputs = load_inputs(data, items=settings.preparation.items, **reading)
         study = Study(inputs, settings, workers=cores)
     study.check()

@@ -51,7 +51,7 @@ class Clustering:
 
     def item_names(self) -> Texts:
         """Each item's cluster as users see it."""
-        names = [self.name_of(cluster) for cluster in range(UNLABELLED, self.clusters[-1] + 1)]
+        names = [self.name_of(cluster) for cluster in range(UNLABELLED, self.labels.max() + 1)]
         return np.array(names, object)[self.labels - UNLABELLED]
 
     def centres(self, values: Floats) -> Floats:
@@ -123,6 +123,7 @@ def from_outside(
     name: str, codes: Ints, classes: list[object], reference: Clustering
 ) -> Clustering:
     labels = match_to_reference(reference.labels, codes)
-    pairs = np.unique(np.column_stack([labels, codes])[codes != UNLABELLED], axis=0).tolist()
-    names = {label: str(classes[code]) for label, code in pairs}
+    code_of = np.full(labels.max() + 2, UNLABELLED)  # the last place takes the unlabelled
+    code_of[labels] = codes
+    names = {at: str(classes[code]) for at, code in enumerate(code_of) if code != UNLABELLED}
     return Clustering(name=name, title=name, labels=labels, cluster_names=names, outside=True)

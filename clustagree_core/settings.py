@@ -81,7 +81,7 @@ class Settings(_Options):
     k: int = option(MISSING, int, "number of clusters", within=(2, MAX_CLUSTERS))
     reference: str = option("kmeans", str, "the method that others are judged against")
     compare: tuple[str, ...] = option(
-        (), tuple, "a method to judge (default: pam, when nothing else is compared)"
+        (), tuple, "a method to judge (default, when nothing else is: pam, or clara on large data)"
     )
     unassigned: tuple[str, ...] = option((), tuple, "a label that means no class, such as grey")
     perturbation: str = option(

@@ -1,4 +1,4 @@
-"""What each command does."""
+"""What each command does, but for the one that starts the dashboard."""
 
 import json
 import sys
@@ -10,7 +10,6 @@ from typing import Any
 from clustagree_core import sentences
 from clustagree_core.analysis import Study
 from clustagree_core.api import inspect_file, open_study
-from clustagree_core.bundle import ROOT
 from clustagree_core.errors import InputError
 from clustagree_core.export.folder import check_writable, write_files
 from clustagree_core.export.tables import to_csv
@@ -20,15 +19,6 @@ from clustagree_core.result import Analysis
 from clustagree_core.saving.manifest import ENDING
 from clustagree_core.saving.write import to_saved
 from clustagree_core.studies import robustness, simulation
-
-
-def dashboard(port: int | None = None) -> None:
-    from streamlit.web.cli import main as streamlit
-
-    if port is not None and not 0 < port < 65536:
-        raise InputError(f"The port must be from 1 to 65535, not {port}.")
-    flags = [] if port is None else [f"--server.port={port}"]
-    streamlit(["run", str(ROOT / "app.py"), *flags], standalone_mode=False)
 
 
 def inspect(data: str, **options: Any) -> None:

@@ -1,6 +1,7 @@
 """The command's options. Those of an analysis come from the fields of `Settings`."""
 
 import argparse
+from collections.abc import Sequence
 from dataclasses import MISSING, Field
 from typing import Any, NoReturn
 
@@ -19,13 +20,34 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message}. See '{self.prog} --help'.")
 
 
+def parse(arguments: Sequence[str] | None) -> dict[str, Any]:
+    """The options that were given, and `command`, which is None for the dashboard."""
+    parser = build_parser()
+    options = vars(parser.parse_args(arguments))
+    if options["command"] and (misplaced := options.keys() & {"port", "behind_proxy", "memory_gb"}):
+        parser.error(f"{flag_of(min(misplaced))} is for the dashboard only")
+    if options["command"] in ("inspect", "simulate") and "scheduler" in options:
+        parser.error(f"{options['command']} takes no --scheduler")
+    return options
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="clustagree",
         description="Do two clusterings differ by more than noise? Alone, starts the dashboard.",
     )
     parser.add_argument("--version", action="version", version=f"clustagree {__version__}")
-    parser.add_argument("--port", type=int, help="the dashboard's port (default: 8501 or the next)")
+    section = parser.add_argument_group("dashboard")
+    section.add_argument("--port", type=int, help="default: 8501, or the next that is free")
+    section.add_argument(
+        "--behind-proxy", metavar="HOST", help="serve a lab through this reverse proxy"
+    )
+    section.add_argument(
+        "--memory-gb", type=float, metavar="GB", help="for all visitors' data (default: 4)"
+    )
+    section.add_argument(
+        "--scheduler", metavar="ADDRESS", help="send the runs to this Dask scheduler"
+    )
     commands = parser.add_subparsers(dest="command")
     parser.set_defaults(command=None)
 
@@ -72,6 +94,9 @@ def _add_analysis(commands: Any, name: str, help: str) -> argparse.ArgumentParse
     parser.add_argument("--gene-sets", metavar="FILE", help="GMT or two columns, for enrichment")
     parser.add_argument("--descriptions", metavar="FILE", help="text about each gene, its id first")
     parser.add_argument("--workers", type=int, help="cores to use (default: all)")
+    parser.add_argument(
+        "--scheduler", metavar="ADDRESS", help="send the runs to this Dask scheduler"
+    )
     for title, group in (("analysis", Settings), ("preparation", Preparation)):
         section = parser.add_argument_group(title)
         for declared in group.declared():

@@ -1,6 +1,6 @@
 """What the explanations share: a memory, a limit on work, and small pieces of sentences."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -44,9 +44,3 @@ def percent(share: float) -> str:
     """Only none is 0%, and only all is 100%."""
     text = f"{share:.0%}"
     return {"0%": "under 1%", "100%": "over 99%"}.get(text, text) if 0 < share < 1 else text
-
-
-def joined(parts: Sequence[str], most: int = 12) -> str:
-    if len(parts) > most:
-        parts = [*parts[: most - 1], f"{len(parts) - most + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

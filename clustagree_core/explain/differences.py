@@ -3,7 +3,8 @@
 import numpy as np
 
 from clustagree_core.arrays import Ints, Texts
-from clustagree_core.explain.common import count_of, joined
+from clustagree_core.explain.common import count_of
+from clustagree_core.io.wording import joined
 from clustagree_core.result import Analysis
 
 PART_SHARE = 0.2  # of a cluster, to count as one of the parts that it splits into

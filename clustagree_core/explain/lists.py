@@ -8,9 +8,10 @@ import numpy as np
 
 from clustagree_core.arrays import Ints
 from clustagree_core.explain.clusters import is_core
-from clustagree_core.explain.common import count_of, joined, percent, runs_phrase, sampled_runs
+from clustagree_core.explain.common import count_of, percent, runs_phrase, sampled_runs
 from clustagree_core.explain.consensus import Consensus, consensus_of, share_together
 from clustagree_core.explain.overviews import MAX_LINES, evenly_spaced
+from clustagree_core.io.wording import joined
 from clustagree_core.result import Analysis
 
 MAX_RUNS = 1000

@@ -1,6 +1,7 @@
 """A methods paragraph for a paper, filled from the analysis."""
 
 from clustagree_core import __version__, sentences
+from clustagree_core.function.enrichment import find_functions
 from clustagree_core.io.wording import joined
 from clustagree_core.judge.verdict import CORE_STABILITY
 from clustagree_core.methods import parse_method
@@ -52,6 +53,8 @@ def methods_paragraph(analysis: Analysis) -> str:
         f"A {prepared.items.removesuffix('s')} was called core if it stayed with most of its "
         f"cluster in at least {CORE_STABILITY:.0%} of copies{fit} and was moved by no comparison."
     )
+    if functions := analysis.remember(find_functions):
+        parts.append(functions.method)
     if not analysis.structure.present:
         parts.append("The data could not be distinguished from data with shuffled features.")
     return " ".join(parts)

@@ -68,15 +68,17 @@ def global_histogram(analysis: Analysis, names: list[str]) -> go.Figure:
 
 def local_histogram(analysis: Analysis, item: int, names: list[str]) -> go.Figure:
     """One item's runs. The comparisons in `names` must cover the same items, this one included."""
-    row, order = analysis.analysed_items.iloc[item], list(analysis.compared)
-    baseline = analysis.verdicts[names[0]].comparison.baseline if names else analysis.baseline
+    comparisons = {name: analysis.verdicts[name].comparison for name in names}
+    baseline = comparisons[names[0]].baseline if names else analysis.baseline
+    at = np.searchsorted(comparisons[names[0]].items, item) if names else item
+    order = list(analysis.compared)
     return agreement_histogram(
         baseline.local_values(int(analysis.reference.labels[item]), analysis.runs[:, item]),
-        measure=f"Local agreement of {plain(row['id'])}",
-        threshold=row[f"{names[0]}.threshold" if names else "threshold"],
+        measure=f"Local agreement of {plain(analysis.prepared.ids[item])}",
+        threshold=baseline.thresholds[analysis.settings.alpha][at],
         marks={
-            order.index(name): (analysis.compared[name].title, row[f"{name}.agreement"])
-            for name in names
+            order.index(name): (analysis.compared[name].title, comparison.agreement.local[at])
+            for name, comparison in comparisons.items()
         },
         height=330,
     )

@@ -27,5 +27,5 @@ def counted(count: int, noun: str) -> str:
 def joined(parts: Sequence[str], most: int = 12) -> str:
     """`a, b and c`."""
     if len(parts) > most:
-        parts = [*parts[:most], f"{len(parts) - most:,} more"]
+        parts = [*parts[: most - 1], f"{len(parts) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

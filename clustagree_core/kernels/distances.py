@@ -7,15 +7,14 @@ import numpy as np
 from clustagree_core.arrays import Floats, Ints
 from clustagree_core.kernels.compile import as_float32, inlined, kernel
 from clustagree_core.kernels.lanes import (
-    LANES,
+    TILE,
     add,
     differing,
-    load,
-    load_splat,
+    load_tile,
     lowest_bit,
     minimum,
     multiply_add,
-    splat,
+    splat_tile,
     square_root,
     store,
     subtract,
@@ -23,6 +22,7 @@ from clustagree_core.kernels.lanes import (
 from clustagree_core.kernels.points import (
     GROUP,
     aligned_zeros,
+    at,
     empty_points,
     fill_points,
     probe_tile,
@@ -50,15 +50,15 @@ def _distance_matrix(values: Floats) -> Floats:
     points = empty_points(*values.shape)
     fill_points(points, values)
     n, d, width, n_tiles, rows, tiles, _ = points
-    matrix = np.empty(n * n + LANES, np.float32)  # a row's last vector spills into the next row
+    matrix = np.empty(n * n + TILE, np.float32)  # a row's last vector spills into the next row
     for item in range(n):
         for tile in range(n_tiles):
-            squares = splat(0)
+            squares = splat_tile(0)
             for f in range(d):
-                own = load_splat(rows, item * width + f)
-                step = subtract(load(tiles, (tile * d + f) * LANES), own)
+                own = at(rows, item * width + f)
+                step = subtract(load_tile(tiles, (tile * d + f) * TILE), own)
                 squares = multiply_add(step, step, squares)
-            store(matrix, item * n + tile * LANES, square_root(squares))
+            store(matrix, item * n + tile * TILE, square_root(squares))
     return matrix[: n * n].reshape(n, n)
 
 
@@ -74,14 +74,14 @@ def _nearest_neighbours(values: Floats, count: int) -> tuple[Ints, Floats]:
     slopes, offsets, lanes = (
         aligned_zeros(GROUP * width),
         aligned_zeros(GROUP),
-        aligned_zeros(LANES),
+        aligned_zeros(TILE),
     )
     for first in range(0, n, GROUP):
         for slot in range(GROUP):
             set_probe(slopes, offsets, slot, rows, min(first + slot, n - 1), width)
         for tile in range(n_tiles):
             a, b, c, e = probe_tile(tiles, tile, d, width, slopes, offsets, 0)
-            norm = load(norms, tile * LANES)
+            norm = load_tile(norms, tile * TILE)
             _offer(found, reach, lanes, first, tile, add(a, norm))
             _offer(found, reach, lanes, first + 1, tile, add(b, norm))
             _offer(found, reach, lanes, first + 2, tile, add(c, norm))
@@ -99,14 +99,14 @@ def _nearest_neighbours(values: Floats, count: int) -> tuple[Ints, Floats]:
 def _offer(found: Ints, reach: Floats, lanes: Floats, item: int, tile: int, squares: Any) -> None:
     """Insert into `item`'s sorted list those of the tile that beat its last entry."""
     count = found.shape[1]
-    worst = load_splat(reach, (item + 1) * count - 1)
+    worst = at(reach, (item + 1) * count - 1)
     closer = differing(minimum(squares, worst), worst)
     if closer:
         store(lanes, 0, squares)
     while closer:
         lane = lowest_bit(closer)
         closer &= closer - 1
-        other, rank = tile * LANES + lane, count - 1
+        other, rank = tile * TILE + lane, count - 1
         if other == item or lanes[lane] >= reach[item * count + rank]:
             continue
         while rank and lanes[lane] < reach[item * count + rank - 1]:

@@ -8,14 +8,18 @@ from clustagree_core.arrays import Floats, Ints
 from clustagree_core.kernels.compile import inlined, kernel
 from clustagree_core.kernels.lanes import (
     LANES,
+    TILE,
     add,
     differing,
     if_less,
     load,
+    load_tile,
     lowest_bit,
     minimum,
+    multiply,
     multiply_add,
     splat,
+    splat_tile,
     store,
     subtract,
     total,
@@ -24,8 +28,10 @@ from clustagree_core.kernels.points import (
     GROUP,
     Points,
     aligned_zeros,
+    at,
     empty_points,
     fill_points,
+    probe_pair,
     probe_tile,
     round_up,
     set_probe,
@@ -37,7 +43,7 @@ MAX_ITERATIONS = 300  # as in scikit-learn
 
 
 class Partition(NamedTuple):
-    """One start's state. Cluster number k is the pool that items are in before they are placed."""
+    """One start's state."""
 
     k: int
     labels: Floats  # floats, so that they ride in the same vectors as the distances
@@ -69,7 +75,7 @@ def best_of_starts(
         fill_points(points, copies[copy])
         variance = 0.0
         for tile in range(points.n_tiles):
-            variance += total(load(points.norms, tile * LANES)) / (n * d)
+            variance += total(load_tile(points.norms, tile * TILE)) / (n * d)
         np.random.seed(seeds[copy])  # noqa: NPY002 (numba's generator, one per thread)
         for _ in range(starts):
             seed_centres(points, k, state.centres, space)
@@ -86,13 +92,13 @@ def best_of_starts(
 
 @kernel
 def _empty_partition(points: Points, k: int) -> Partition:
-    slots, probes = points.n_tiles * LANES, round_up(k, GROUP)
+    slots, probes = points.n_tiles * TILE, round_up(k, GROUP)
     return Partition(
         k,
         aligned_zeros(slots),
         aligned_zeros(k * points.width),
-        aligned_zeros((k + 1) * points.width),
-        np.zeros(k + 1, np.int64),
+        aligned_zeros(k * points.width),
+        np.zeros(k, np.int64),
         aligned_zeros(probes * points.width),
         np.full(probes, np.inf, np.float32),  # spare probes are never the nearest
         aligned_zeros(slots),
@@ -102,13 +108,14 @@ def _empty_partition(points: Points, k: int) -> Partition:
 
 @kernel
 def _lloyd(points: Points, state: Partition, tolerance: float) -> int:
-    state.labels[:] = state.k
-    state.sums[:] = 0
-    state.sizes[:] = 0
     for iteration in range(MAX_ITERATIONS):
         for cluster in range(state.k):
             set_probe(state.slopes, state.offsets, cluster, state.centres, cluster, points.width)
-        _reassign(points, state)
+        n_movers = _find_nearest(points, state)
+        if iteration:
+            _move_to_nearest(points, state, n_movers)
+        else:
+            _place_at_nearest(points, state)
         shift = 0.0
         for cluster in range(state.k):
             if state.sizes[cluster] == 0:
@@ -121,42 +128,70 @@ def _lloyd(points: Points, state: Partition, tolerance: float) -> int:
 
 
 @kernel
-def _reassign(points: Points, state: Partition) -> None:
-    """Give each item to its nearest centre. Only the items that move touch the sums."""
-    n, d, width, n_tiles, rows, tiles, _ = points
-    k, labels, _, sums, sizes, slopes, offsets, nearest, movers = state
-    n_movers = 0
+def _find_nearest(points: Points, state: Partition) -> int:
+    """Fill `nearest`, list in `movers` the tiles in which it is not the label, and count those."""
+    _, d, width, n_tiles, _, tiles, _ = points
+    k, labels, _, _, _, slopes, offsets, nearest, movers = state
+    n_movers, in_groups = 0, (k + 1) // GROUP * GROUP  # one or two left over make a pair
     for tile in range(n_tiles):
-        least, which = splat(np.inf), splat(0)
-        for first in range(0, k, GROUP):
+        least, which = splat_tile(np.inf), splat_tile(0)
+        for first in range(0, in_groups, GROUP):
             a, b, c, e = probe_tile(tiles, tile, d, width, slopes, offsets, first)
             low, high = minimum(a, b), minimum(c, e)
-            place = if_less(
-                high, low, if_less(e, c, splat(3), splat(2)), if_less(b, a, splat(1), splat(0))
-            )
+            place = if_less(high, low, if_less(e, c, 3, 2), if_less(b, a, 1, 0))
             distance = minimum(low, high)
-            which = if_less(distance, least, add(place, splat(first)), which)
+            which = if_less(distance, least, add(place, first), which)
             least = minimum(distance, least)
-        store(nearest, tile * LANES, which)
+        if in_groups < k:
+            a, b = probe_pair(tiles, tile, d, width, slopes, offsets, in_groups)
+            which = if_less(minimum(a, b), least, add(if_less(b, a, 1, 0), in_groups), which)
+        store(nearest, tile * TILE, which)
         # Listed without a branch, which would be mispredicted and stall the loop above.
-        moved = differing(which, load(labels, tile * LANES))
-        movers[np.uintp(n_movers)] = tile << LANES | moved
+        moved = differing(which, load_tile(labels, tile * TILE))
+        movers[np.uintp(n_movers)] = tile << TILE | moved
         n_movers += moved != 0
+    return n_movers
 
+
+@kernel
+def _place_at_nearest(points: Points, state: Partition) -> None:
+    rows, width, sums, sizes, nearest = (
+        points.rows,
+        points.width,
+        state.sums,
+        state.sizes,
+        state.nearest,
+    )
+    for start in range(0, len(nearest), TILE):
+        store(state.labels, start, load_tile(nearest, start))
+    sums[:], sizes[:] = 0, 0
+    for item in range(points.n):
+        target = int(at(nearest, item))
+        sizes[np.uintp(target)] += 1
+        for f in range(0, width, LANES):
+            own = load(rows, item * width + f)
+            store(sums, target * width + f, add(load(sums, target * width + f), own))
+
+
+@kernel
+def _move_to_nearest(points: Points, state: Partition, n_movers: int) -> None:
+    """Only the items that move touch the sums."""
+    n, _, width, _, rows, _, _ = points
+    _, labels, _, sums, sizes, _, _, nearest, movers = state
     for entry in movers[:n_movers]:
-        moved = entry & ((1 << LANES) - 1)
+        moved = entry & ((1 << TILE) - 1)
         while moved:
-            item = (entry >> LANES) * LANES + lowest_bit(moved)
+            item = (entry >> TILE) * TILE + lowest_bit(moved)
             moved &= moved - 1
             if item < n:
-                _move(rows, width, labels, sums, sizes, item, int(nearest[np.uintp(item)]))
+                _move(rows, width, labels, sums, sizes, item, int(at(nearest, item)))
 
 
 @inlined
 def _move(
     rows: Floats, width: int, labels: Floats, sums: Floats, sizes: Ints, item: int, target: int
 ) -> None:
-    source = int(labels[np.uintp(item)])
+    source = int(at(labels, item))
     labels[np.uintp(item)] = target
     sizes[np.uintp(source)] -= 1
     sizes[np.uintp(target)] += 1
@@ -169,12 +204,12 @@ def _move(
 @inlined
 def _recentre(centres: Floats, sums: Floats, sizes: Ints, cluster: int, width: int) -> float:
     """Put a centre at its items' mean, and return its squared shift."""
-    share, squares = splat(1 / max(sizes[cluster], 1)), splat(0)
-    for at in range(cluster * width, (cluster + 1) * width, LANES):
-        mean = multiply_add(load(sums, at), share, splat(0))
-        step = subtract(mean, load(centres, at))
+    share, squares = 1 / max(sizes[cluster], 1), splat(0)
+    for f in range(cluster * width, (cluster + 1) * width, LANES):
+        mean = multiply(load(sums, f), share)
+        step = subtract(mean, load(centres, f))
         squares = multiply_add(step, step, squares)
-        store(centres, at, mean)
+        store(centres, f, mean)
     return total(squares)
 
 

@@ -1,23 +1,28 @@
-"""Items laid out for sixteen-at-a-time arithmetic, and distances over that layout."""
+"""Items laid out for vector arithmetic, and distances over that layout."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
+from llvmlite.binding import get_host_cpu_features
 
 from clustagree_core.arrays import Floats
 from clustagree_core.kernels.compile import inlined, kernel
 from clustagree_core.kernels.lanes import (
     LANES,
+    TILE,
     load,
-    load_splat,
+    load_tile,
+    multiply,
     multiply_add,
     splat,
+    splat_tile,
     store,
     subtract,
     total,
 )
 
 GROUP = 4  # points that share one pass over a tile: enough to keep both multipliers busy
+WIDE_REGISTERS = bool(get_host_cpu_features().get("avx512f"))
 
 
 class Points(NamedTuple):
@@ -28,8 +33,14 @@ class Points(NamedTuple):
     width: int  # d, rounded up to whole vectors
     n_tiles: int
     rows: Floats  # item, feature: for work on one item
-    tiles: Floats  # tile of 16 items, feature, item: for work on all items
+    tiles: Floats  # tile of 32 items, feature, item: for work on all items
     norms: Floats  # each item's squared length
+
+
+@inlined
+def at(buffer: Any, position: int) -> Any:
+    """`buffer[position]`, without numba's check for a negative index."""
+    return buffer[np.uintp(position)]
 
 
 @inlined
@@ -47,9 +58,9 @@ def aligned_zeros(size: int) -> Floats:
 
 @kernel
 def empty_points(n: int, d: int) -> Points:
-    width, slots = round_up(d, LANES), round_up(n, LANES)
+    width, slots = round_up(d, LANES), round_up(n, TILE)
     rows, tiles, norms = aligned_zeros(n * width), aligned_zeros(slots * d), aligned_zeros(slots)
-    return Points(n, d, width, slots // LANES, rows, tiles, norms)
+    return Points(n, d, width, slots // TILE, rows, tiles, norms)
 
 
 @kernel
@@ -61,18 +72,20 @@ def fill_points(points: Points, values: Floats) -> None:
         for f in range(d):
             sums[f] += values[i, f]
     mean = (sums / n).astype(np.float32)
-    for i in range(n):
-        column = i // LANES * d * LANES + i % LANES
-        for f in range(d):
-            value = values[i, f] - mean[f]
-            rows[np.uintp(i * width + f)] = value
-            tiles[np.uintp(column + f * LANES)] = value
     for tile in range(n_tiles):
-        norm = splat(0)
+        first, count = tile * TILE, min(TILE, n - tile * TILE)
+        for i in range(first, first + count):
+            for f in range(d):
+                rows[np.uintp(i * width + f)] = values[i, f] - mean[f]
         for f in range(d):
-            x = load(tiles, (tile * d + f) * LANES)
+            for lane in range(count):
+                value = at(rows, (first + lane) * width + f)
+                tiles[np.uintp((tile * d + f) * TILE + lane)] = value
+        norm = splat_tile(0)
+        for f in range(d):
+            x = load_tile(tiles, (tile * d + f) * TILE)
             norm = multiply_add(x, x, norm)
-        store(norms, tile * LANES, norm)
+        store(norms, first, norm)
 
 
 @inlined
@@ -84,7 +97,7 @@ def set_probe(
     for f in range(0, width, LANES):
         c = load(source, row * width + f)
         norm = multiply_add(c, c, norm)
-        store(slopes, slot * width + f, multiply_add(c, splat(-2), splat(0)))
+        store(slopes, slot * width + f, multiply(c, -2))
     offsets[slot] = total(norm)
 
 
@@ -93,16 +106,31 @@ def probe_tile(
     tiles: Floats, tile: int, d: int, width: int, slopes: Floats, offsets: Floats, first: int
 ) -> Any:
     """Squared distances, less the items' own norms, from a tile to four probes."""
-    a, b = load_splat(offsets, first), load_splat(offsets, first + 1)
-    c, e = load_splat(offsets, first + 2), load_splat(offsets, first + 3)
+    if not WIDE_REGISTERS:  # four tiles of sums would not fit; the results are the same
+        a, b = probe_pair(tiles, tile, d, width, slopes, offsets, first)
+        c, e = probe_pair(tiles, tile, d, width, slopes, offsets, first + 2)
+        return a, b, c, e
+    a, b = splat_tile(at(offsets, first)), splat_tile(at(offsets, first + 1))
+    c, e = splat_tile(at(offsets, first + 2)), splat_tile(at(offsets, first + 3))
     for f in range(d):
-        x = load(tiles, (tile * d + f) * LANES)
-        at = first * width + f
-        a = multiply_add(x, load_splat(slopes, at), a)
-        b = multiply_add(x, load_splat(slopes, at + width), b)
-        c = multiply_add(x, load_splat(slopes, at + 2 * width), c)
-        e = multiply_add(x, load_splat(slopes, at + 3 * width), e)
+        x, slope = load_tile(tiles, (tile * d + f) * TILE), first * width + f
+        a = multiply_add(x, at(slopes, slope), a)
+        b = multiply_add(x, at(slopes, slope + width), b)
+        c = multiply_add(x, at(slopes, slope + 2 * width), c)
+        e = multiply_add(x, at(slopes, slope + 3 * width), e)
     return a, b, c, e
+
+
+@inlined
+def probe_pair(
+    tiles: Floats, tile: int, d: int, width: int, slopes: Floats, offsets: Floats, first: int
+) -> Any:
+    a, b = splat_tile(at(offsets, first)), splat_tile(at(offsets, first + 1))
+    for f in range(d):
+        x, slope = load_tile(tiles, (tile * d + f) * TILE), first * width + f
+        a = multiply_add(x, at(slopes, slope), a)
+        b = multiply_add(x, at(slopes, slope + width), b)
+    return a, b
 
 
 @inlined

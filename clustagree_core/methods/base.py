@@ -114,12 +114,14 @@ class MethodChoice:
     def seconds(self, shape: tuple[int, ...], k: int) -> float:
         return self.method.seconds(shape[0], shape[1], self.n_clusters(k))
 
+    def fits(self, n_items: int) -> bool:
+        return n_items <= (self.method.max_items or n_items)
+
     def check_size(self, n_items: int, items: str) -> None:
-        limit = self.method.max_items
-        if limit is not None and n_items > limit:
+        if not self.fits(n_items):
             raise InputError(
-                f"{self.method.title} takes at most {limit:,} {items}, and there are {n_items:,}. "
-                + self.method.too_large_advice
+                f"{self.method.title} takes at most {self.method.max_items:,} {items}, and there "
+                f"are {n_items:,}. " + self.method.too_large_advice
             )
 
     def check_values(self, values: Floats) -> None:

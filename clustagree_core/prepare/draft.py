@@ -7,6 +7,7 @@ import numpy as np
 
 from clustagree_core.arrays import Floats, Ints, Mask, Texts
 from clustagree_core.errors import InputError
+from clustagree_core.io.wording import counted
 from clustagree_core.prepare.design import Design
 
 
@@ -39,7 +40,8 @@ class Draft:
         self.values, self.kept = self.values[~rows], self.kept[~rows]
         if self.noise is not None:
             self.noise = self.noise[~rows]
-        self.steps.append(f"Set aside {rows.sum():,} with {reason}: {left:,} {self.items} left.")
+        lost = counted(int(rows.sum()), self.items.removesuffix("s"))
+        self.steps.append(f"Set aside {lost} with {reason}: {left:,} left.")
 
     def take_columns(self, columns: list[int]) -> None:
         if columns != list(range(self.values.shape[1])):

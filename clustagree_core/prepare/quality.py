@@ -43,7 +43,7 @@ class SampleQuality:
             return f"{n_samples:,} samples, with no replicates."
         found = f"{n_samples:,} samples in {n_groups:,} groups of replicates."
         if odd := self.odd_samples:
-            return f"{found} Unlike their replicates, and perhaps failed or swapped: {listed(odd)}."
+            return f"{found} Check {listed(odd)}: further from their replicates than is usual here."
         return f"{found} Every sample resembles its replicates."
 
 

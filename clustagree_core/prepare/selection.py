@@ -7,6 +7,7 @@ import pandas as pd
 
 from clustagree_core.arrays import Floats, Texts
 from clustagree_core.errors import InputError
+from clustagree_core.io.ids import spoiled_ids
 from clustagree_core.io.names import match_names
 from clustagree_core.io.wording import counted, listed
 from clustagree_core.prepare.draft import Draft
@@ -63,7 +64,9 @@ def keep_listed(draft: Draft, ids: Texts, wanted: Sequence[str]) -> None:
 
 def merge_repeats(draft: Draft, ids: Texts, *, add: bool) -> None:
     """Rows that share an id become their first: counts by adding, other values by averaging."""
-    own = pd.Index(ids[draft.kept])
+    names = ids[draft.kept]
+    # Two rows called 1-Mar are MARC1 and MARCH1.
+    own = pd.Index(np.where(spoiled_ids(names.tolist()), -1 - draft.kept, pd.factorize(names)[0]))
     groups = pd.DataFrame(draft.values, index=own).groupby(level=0, sort=False)
     draft.values = (groups.sum(min_count=1) if add else groups.mean()).loc[own].to_numpy()
     how = "added" if add else "averaged"

@@ -1,12 +1,16 @@
 """The one registry of a dashboard process, and its housekeeping."""
 
+import os
 import threading
 import time
 
 from clustagree_core.parallel import Workers
-from clustagree_core.server.registry import Registry
+from clustagree_core.server.registry import BUDGET_BYTES, Registry
 
-REGISTRY = Registry(Workers(shared_process=True))
+REGISTRY = Registry(
+    Workers(shared_process=True, scheduler=os.environ.get("CLUSTAGREE_SCHEDULER")),
+    budget_bytes=int(float(os.environ.get("CLUSTAGREE_MEMORY_GB", BUDGET_BYTES / 1e9)) * 1e9),
+)
 
 
 def _keep_house() -> None:

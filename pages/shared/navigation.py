@@ -7,6 +7,7 @@ import streamlit as st
 
 from clustagree_core.errors import InputError
 from pages.shared import session, text
+from pages.shared.launch import stay_offline
 
 _FOLDER = Path(__file__).resolve().parents[1]
 _SECTIONS = {
@@ -31,6 +32,7 @@ _SECTIONS = {
     "Learn": {"simulation": ("Simulation", "science")},
 }
 _navigating = ContextVar("navigating", default=False)
+stay_offline()  # for `streamlit run app.py`, which does not go through the launcher
 
 
 def page(name: str) -> st.Page:

@@ -91,6 +91,11 @@ def test_repeated_ids_are_merged_only_on_request():
     assert "repeated id" in merged.notes[5]
 
 
+def test_ids_that_became_dates_are_never_merged():
+    table = frame(waves(20, 6, 2)[0]).rename(index={"g5": "1-Mar", "g6": "1-Mar"})
+    assert len(open_study(table, k=2, merge_repeats=True).prepared.ids) == 20
+
+
 def test_labels_can_be_marked_as_unassigned():
     values, truth = waves(60, 8, 3)
     table = with_classes(values, truth)

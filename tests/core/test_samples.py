@@ -44,7 +44,7 @@ def test_the_variation_filter_equals_a_plain_loop_and_counts_each_step():
     top = [gene for gene in by_range if gene.var() >= np.sort(by_range.var(axis=1))[-40]]
     np.testing.assert_allclose(prepared.values, z_scores(np.transpose(top)))
     counts = [step.rpartition(": ")[2] for step in prepared.steps if step.startswith("Set aside")]
-    assert counts == [f"{len(left)} genes left." for left in (by_fold, by_range, top)]
+    assert counts == [f"{len(left)} left." for left in (by_fold, by_range, top)]
 
 
 @pytest.fixture

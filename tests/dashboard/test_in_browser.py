@@ -14,7 +14,7 @@ def test_from_upload_to_download_with_a_refresh_in_mid_run(visitor):
     visitor.open("data")
     visitor.upload("Expression table", SIMULATION)
     visitor.sees("443 of 443 genes are ready")
-    visitor.click("Choose methods")
+    visitor.go("Methods")
     visitor.fill("Number of clusters (K)", 9)
     visitor.choose("Classes that you already have", "true_pattern")
     visitor.click("Go on to the run")

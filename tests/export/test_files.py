@@ -41,7 +41,7 @@ def test_the_workbook_holds_the_same_items_as_plain_text(results):
     cells = [cell for sheet in book for row in sheet for cell in row]
     assert {cell.data_type for cell in cells} <= {"s", "n"}
     assert not any(cell.hyperlink for cell in cells)
-    items = pd.read_excel(results / "out/results.xlsx", "items")
+    items = pd.read_excel(results / "out/results.xlsx", "items", engine="openpyxl")
     assert items["id"][: len(awkward.TEXTS)].tolist() == awkward.TEXTS
     csv = pd.read_csv(results / "out/items.csv")
     pd.testing.assert_series_equal(items["stability"], csv["stability"], check_dtype=False)
@@ -74,7 +74,7 @@ def test_a_clusters_name_reaches_every_output(results):
 
 def test_the_gene_lists_are_the_clusters(results):
     lines = [line.split("\t") for line in (results / "out/clusters.gmt").read_text().splitlines()]
-    items = pd.read_excel(results / "out/results.xlsx", "items")
+    items = pd.read_excel(results / "out/results.xlsx", "items", engine="openpyxl")
     assert {row[0]: row[2:] for row in lines}["cluster 2"] == items.query("cluster == 2")[
         "id"
     ].tolist()
