@@ -11,7 +11,7 @@ from clustagree_core.agreement.measures import pair_weights
 from clustagree_core.arrays import Floats, Ints
 from clustagree_core.cache import Cache
 from clustagree_core.clusterings import Clustering
-from clustagree_core.errors import InputError
+from clustagree_core.errors import InputError, WorkerLostError
 from clustagree_core.hashing import fingerprint
 from clustagree_core.inputs import Inputs
 from clustagree_core.io.names import made_unique
@@ -325,6 +325,8 @@ class Study:
             k, seed = self.settings.k, self.settings.seed
             try:
                 return clusterings.apply_method(self.prepared, choice, k, seed, self.workers)
+            except WorkerLostError:
+                raise
             except InputError as error:
                 return error.with_traceback(None)
 

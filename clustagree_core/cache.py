@@ -3,13 +3,15 @@
 import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable
-from dataclasses import fields, is_dataclass
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
+import numpy as np
 import pandas as pd
 
 Result = TypeVar("Result")
+
+_CELL_BYTES, _NAME_BYTES, _FEW = 16, 64, 200
 
 
 class Cache:
@@ -48,31 +50,36 @@ class Cache:
             while len(results) > keep:
                 results.popitem(last=False)
 
-    @property
-    def nbytes(self) -> int:
+    def results(self) -> list[object]:
         with self._lock:
-            results = [list(stage.values()) for stage in self._stages.values()]
-        return size_of(results)
+            return [result for stage in self._stages.values() for result in stage.values()]
 
 
-def size_of(thing: Any, seen: set[int] | None = None) -> int:
-    """Roughly the bytes held in `thing`'s arrays, each counted once."""
-    seen = set() if seen is None else seen
-    if id(thing) in seen or isinstance(thing, str):
-        return 0
-    seen.add(id(thing))
-    if isinstance(thing, bytes):
-        return len(thing)
-    if isinstance(thing, pd.DataFrame):
-        return 16 * int(thing.size)
-    if hasattr(thing, "nbytes"):
-        return int(thing.nbytes)
-    if is_dataclass(thing):
-        thing = [getattr(thing, field.name) for field in fields(thing)]
-    elif isinstance(thing, dict):
-        thing = list(thing.values())
-    if not isinstance(thing, list | tuple):
-        return 0
-    if thing and isinstance(thing[0], str) and len(thing) > 100:  # ids: not worth a visit each
-        return 64 * len(thing)
-    return sum(size_of(part, seen) for part in thing)
+def size_of(root: object) -> int:
+    """Roughly the bytes that `root` keeps alive in arrays, tables and texts, each counted once."""
+    total, waiting, seen = 0, [root], {}
+    while waiting:
+        thing = waiting.pop()
+        if id(thing) in seen:
+            continue
+        seen[id(thing)] = thing  # held, so that its id is not used again
+        match thing:
+            case np.ndarray(base=np.ndarray() as base):
+                waiting.append(base)
+            case np.ndarray():
+                total += thing.nbytes
+            case bytes():
+                total += len(thing)
+            case pd.DataFrame():
+                total += _CELL_BYTES * int(thing.size)
+            case list() | tuple() if len(thing) > _FEW:  # names: not worth a visit each
+                total += _NAME_BYTES * len(thing)
+            case list() | tuple():
+                waiting += thing
+            case dict():
+                waiting += list(thing.values())
+            case Cache():
+                waiting += thing.results()
+            case _ if type(thing).__module__.startswith("clustagree_core"):
+                waiting += list(getattr(thing, "__dict__", {}).values())
+    return total

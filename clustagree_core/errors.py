@@ -3,3 +3,7 @@
 
 class InputError(ValueError):
     """Bad data or settings. The message names the cause and the fix, as plain text."""
+
+
+class WorkerLostError(InputError):
+    """Nothing was wrong with the input, so trying again may work."""

@@ -20,10 +20,10 @@ from clustagree_core.io.names import find_columns, made_unique, match_names
 from clustagree_core.io.read import read_table
 from clustagree_core.io.source import Source
 from clustagree_core.io.table import Labelling, Layout, Table
-from clustagree_core.io.wording import listed
 from clustagree_core.prepare.column_names import guess_design
 from clustagree_core.prepare.design import Design
 from clustagree_core.prepare.sample_sheet import SampleSheet, read_sample_sheet
+from clustagree_core.wording import listed
 
 PASTED = "pasted"  # how the name of text that was never a file starts
 

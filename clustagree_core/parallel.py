@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any, TypeVar
 
-from clustagree_core.errors import InputError
+from clustagree_core.errors import InputError, WorkerLostError
 from clustagree_core.progress import Progress
 
 Task = TypeVar("Task")
@@ -129,7 +129,7 @@ def _explaining_lost_workers() -> Iterator[None]:
     try:
         yield
     except BrokenExecutor:
-        raise InputError(
+        raise WorkerLostError(
             "A worker process was ended from outside, which usually means that memory ran out. "
             "Finished runs are kept. Try again, with fewer workers or fewer items if it recurs."
         ) from None

@@ -1,8 +1,8 @@
 import streamlit as st
 
-from clustagree_core import sentences
+from clustagree_core.explain import sentences
+from clustagree_core.explain.tables import comparison_table
 from clustagree_core.figures.histograms import global_histogram
-from clustagree_core.tables import comparison_table
 from pages.shared.navigation import enter_page, next_step
 from pages.shared.steps import require_analysis
 from pages.shared.text import literal

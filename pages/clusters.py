@@ -1,8 +1,7 @@
 import streamlit as st
 
-from clustagree_core import sentences
 from clustagree_core.analysis import Study
-from clustagree_core.explain import clusters, consensus, overviews
+from clustagree_core.explain import clusters, consensus, overviews, sentences
 from clustagree_core.figures.consensus import consensus_map
 from clustagree_core.figures.heatmaps import cluster_heatmap
 from clustagree_core.figures.histograms import mean_local_agreement

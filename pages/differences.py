@@ -1,13 +1,12 @@
 import streamlit as st
 
-from clustagree_core import sentences
-from clustagree_core.explain import consensus, differences
+from clustagree_core.explain import consensus, differences, sentences
+from clustagree_core.explain.screening import placed_differently
+from clustagree_core.explain.tables import cross_table
 from clustagree_core.export.tables import to_csv
 from clustagree_core.figures.flows import flow_diagram
 from clustagree_core.figures.profiles import robust_profiles
 from clustagree_core.result import Analysis
-from clustagree_core.screening import placed_differently
-from clustagree_core.tables import cross_table
 from pages.shared import session
 from pages.shared.item_view import listed_phrase, pick_item, share_column, show_item
 from pages.shared.navigation import enter_page, link, next_step

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from clustagree_core import sentences
+from clustagree_core.explain import sentences
 from clustagree_core.explain.lists import find_listed, found_sentence
 from clustagree_core.export.tables import to_csv
 from pages.shared.item_view import listed_phrase, pick_item, show_item, show_list

@@ -2,8 +2,8 @@ from typing import TypeVar
 
 import streamlit as st
 
-from clustagree_core import pictures
 from clustagree_core.clusterings import Clustering
+from clustagree_core.explain import pictures
 from clustagree_core.figures import graphs
 from clustagree_core.methods.base import MethodChoice
 from clustagree_core.methods.divisive import DIVISIVE, MAX_ITEMS

@@ -2,7 +2,7 @@ from functools import partial
 
 import streamlit as st
 
-from clustagree_core import sentences
+from clustagree_core.explain import sentences
 from clustagree_core.figures.histograms import global_histogram
 from clustagree_core.figures.studies import perturbation_heatmaps, threshold_curve
 from clustagree_core.studies.simulation import DATA_SETS, SECONDS_EACH, Experiment, simulation_study

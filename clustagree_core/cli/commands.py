@@ -7,10 +7,10 @@ import time
 from pathlib import Path
 from typing import Any
 
-from clustagree_core import sentences
 from clustagree_core.analysis import Study
 from clustagree_core.api import inspect_file, open_study
 from clustagree_core.errors import InputError
+from clustagree_core.explain import sentences
 from clustagree_core.export.folder import check_writable, write_files
 from clustagree_core.export.tables import to_csv
 from clustagree_core.parallel import Workers

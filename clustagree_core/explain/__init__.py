@@ -1,1 +1,1 @@
-"""Why clusterings differ, and which groups hold: numbers, and the plain text that tells them."""
+"""An analysis in sentences and tables, for the pages, the report and the command."""

@@ -5,9 +5,9 @@ import pandas as pd
 
 from clustagree_core.arrays import Ints, Mask
 from clustagree_core.explain.common import lasting
-from clustagree_core.io.wording import joined
 from clustagree_core.judge.verdict import BORDERLINE, CORE, UNSTABLE
 from clustagree_core.result import Analysis
+from clustagree_core.wording import joined
 
 STATUS_ORDER = (CORE, BORDERLINE, UNSTABLE)
 

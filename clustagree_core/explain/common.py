@@ -5,9 +5,9 @@ from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from clustagree_core.arrays import Ints
-from clustagree_core.io.wording import counted
 from clustagree_core.judge.comparison import Scores
 from clustagree_core.result import Analysis
+from clustagree_core.wording import counted
 
 MAX_LABELS = 5_000_000  # runs x items that are read for an estimate
 MIN_RUNS = 200  # enough for a share to within 0.07, 19 times in 20

@@ -17,8 +17,8 @@ from clustagree_core.explain.common import lasting, percent, runs_phrase, sample
 from clustagree_core.explain.differences import has_partial_labels
 from clustagree_core.explain.overviews import MAX_PANELS
 from clustagree_core.explain.voting import MIN_SIZE, Groups, agreed_groups
-from clustagree_core.io.wording import counted
 from clustagree_core.result import Analysis
+from clustagree_core.wording import counted
 
 MAX_GROUPS = 120
 _BLOCK_CELLS = 2**20

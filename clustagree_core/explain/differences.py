@@ -4,8 +4,8 @@ import numpy as np
 
 from clustagree_core.arrays import Ints, Texts
 from clustagree_core.explain.common import count_of
-from clustagree_core.io.wording import joined
 from clustagree_core.result import Analysis
+from clustagree_core.wording import joined
 
 PART_SHARE = 0.2  # of a cluster, to count as one of the parts that it splits into
 WHOLE_SHARE = 0.8

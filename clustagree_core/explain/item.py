@@ -8,10 +8,10 @@ import pandas as pd
 from clustagree_core.agreement.matching import UNLABELLED
 from clustagree_core.arrays import Floats
 from clustagree_core.explain.common import percent, runs_phrase, sampled_runs
-from clustagree_core.io.wording import joined
+from clustagree_core.explain.screening import times_moved
 from clustagree_core.judge.verdict import CORE, CORE_STABILITY, MOVED, UNSTABLE
 from clustagree_core.result import Analysis
-from clustagree_core.screening import times_moved
+from clustagree_core.wording import joined
 
 COMPANIONS = 8
 

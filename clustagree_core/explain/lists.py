@@ -11,8 +11,8 @@ from clustagree_core.explain.clusters import is_core
 from clustagree_core.explain.common import count_of, percent, runs_phrase, sampled_runs
 from clustagree_core.explain.consensus import Consensus, consensus_of, share_together
 from clustagree_core.explain.overviews import MAX_LINES, evenly_spaced
-from clustagree_core.io.wording import joined
 from clustagree_core.result import Analysis
+from clustagree_core.wording import joined
 
 MAX_RUNS = 1000
 _SET_ASIDE = -1

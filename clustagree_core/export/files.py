@@ -12,6 +12,7 @@ from clustagree_core.analysis import Study
 from clustagree_core.arrays import Mask
 from clustagree_core.explain.clusters import cluster_table
 from clustagree_core.explain.consensus import robust_clusters, robust_items
+from clustagree_core.explain.tables import comparison_table
 from clustagree_core.export.command import repeat_command
 from clustagree_core.export.paragraph import CITATION, methods_paragraph
 from clustagree_core.export.tables import to_csv
@@ -21,7 +22,6 @@ from clustagree_core.judge.verdict import CORE, MOVED
 from clustagree_core.result import Analysis
 from clustagree_core.saving.manifest import SAVED_NAME
 from clustagree_core.saving.write import to_saved
-from clustagree_core.tables import comparison_table
 
 REPORT, WORKBOOK, GENE_LISTS = "report.html", "results.xlsx", "clusters.gmt"
 

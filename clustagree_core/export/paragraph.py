@@ -1,11 +1,12 @@
 """A methods paragraph for a paper, filled from the analysis."""
 
-from clustagree_core import __version__, sentences
+from clustagree_core import __version__
+from clustagree_core.explain import sentences
 from clustagree_core.function.enrichment import find_functions
-from clustagree_core.io.wording import joined
 from clustagree_core.judge.verdict import CORE_STABILITY
 from clustagree_core.methods import parse_method
 from clustagree_core.result import Analysis
+from clustagree_core.wording import joined
 
 CITATION = (
     "Liu X, Lee S-C, Casella G, Peter GF (2008). Assessing agreement of clustering methods with "

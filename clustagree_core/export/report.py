@@ -9,8 +9,9 @@ import plotly.graph_objects as go
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
-from clustagree_core import sentences
-from clustagree_core.explain import clusters, consensus, differences, overviews
+from clustagree_core.explain import clusters, consensus, differences, overviews, sentences
+from clustagree_core.explain.screening import Screen
+from clustagree_core.explain.tables import comparison_table, cross_table, item_table
 from clustagree_core.export.command import repeat_command
 from clustagree_core.export.paragraph import CITATION, methods_paragraph
 from clustagree_core.figures import enrichment, flows, heatmaps, histograms, profiles
@@ -18,8 +19,6 @@ from clustagree_core.figures.consensus import consensus_map
 from clustagree_core.figures.style import TOOLBAR
 from clustagree_core.function.enrichment import find_functions
 from clustagree_core.result import Analysis
-from clustagree_core.screening import Screen
-from clustagree_core.tables import comparison_table, cross_table, item_table
 
 MAX_ROWS = 300
 

@@ -7,12 +7,11 @@ import plotly.graph_objects as go
 
 from clustagree_core.arrays import Texts
 from clustagree_core.clusterings import Clustering
+from clustagree_core.explain.pictures import Eigenvector, Modularity, Network, Points, Projection
 from clustagree_core.figures import style
 from clustagree_core.figures.style import all_plain, axis, new_figure, plain
-from clustagree_core.pictures import Eigenvector, Modularity, Network, Points, Projection
 
 MAX_LEGEND = 24
-_MAX_SVG_POINTS = 2000
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up")  # for when the colours run out
 
 
@@ -81,15 +80,14 @@ def _points(points: Points, clustering: Clustering, ids: Texts) -> list[Any]:
     """A trace for each cluster, which the legend can hide."""
     labels, n = clustering.labels[points.items], len(points.items)
     clusters = np.unique(labels).tolist()
-    scatter = go.Scatter if n <= _MAX_SVG_POINTS else go.Scattergl
-    size = 11 if n <= 100 else 7 if n <= _MAX_SVG_POINTS else 4
+    size = 11 if n <= 100 else 7 if n <= 1000 else 5
     traces = []
     for cluster in clusters:
         x, y = points.places[labels == cluster].astype(np.float32).T
         name = plain(clustering.name_of(cluster) or "no label")
         symbol = _SYMBOLS[max(cluster, 0) // len(style.PALETTE) % len(_SYMBOLS)]
         traces.append(
-            scatter(
+            go.Scatter(
                 x=x,
                 y=y,
                 mode="markers",

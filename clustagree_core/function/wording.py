@@ -6,8 +6,8 @@ import pandas as pd
 from clustagree_core.arrays import Mask
 from clustagree_core.function.catalogue import Catalogue
 from clustagree_core.function.significance import FDR
-from clustagree_core.io.wording import counted, listed, quoted
 from clustagree_core.result import Analysis
+from clustagree_core.wording import counted, listed, quoted
 
 BACKGROUNDS = {
     "analysed": "analysed genes",

@@ -18,7 +18,7 @@ from clustagree_core.io.kinds import codes_among, mixed_kinds, one_sample_only, 
 from clustagree_core.io.matrix import read_matrix
 from clustagree_core.io.names import find_columns, made_unique
 from clustagree_core.io.table import Layout, SkippedRow, Table
-from clustagree_core.io.wording import counted, listed, quoted
+from clustagree_core.wording import counted, listed, quoted
 
 _TOTAL = (
     r"(?i:(grand |sub|column )?totals?([ :(].*)?|(sum|mean|average):?)"

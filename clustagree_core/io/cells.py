@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clustagree_core.arrays import Floats, Ints, Mask
+from clustagree_core.arrays import Mask
 from clustagree_core.io.grid import Column
 
 # "-" and "none" are gaps among numbers, but can be real labels.
@@ -88,17 +88,17 @@ def holds_numbers(column: Column) -> bool:
     return len(numbers) >= max(len(words), 1) or len(numbers.unique()) > len(words.unique())
 
 
-def plain_numbers(column: Column) -> Floats | Ints | None:
+def plain_numbers(column: Column) -> Column | None:
     """The values if every cell is a number as programs write it, or null."""
     # Counts are parsed quicker as integers. A cast that fails is slow, so the top goes first.
     for kind in (pa.int32(), pa.float64())[column.type != pa.string() :]:
         with suppress(pa.ArrowInvalid):
             column[:_TRIAL].cast(kind, safe=False)
-            return column.cast(kind, safe=False).to_numpy()
+            return column.cast(kind, safe=False)
     return None
 
 
-def as_floats(column: Column, mark: str) -> tuple[Floats | Ints, Mask]:
+def as_floats(column: Column, mark: str) -> tuple[Column, Mask]:
     """The values, written with this decimal mark, and which cells are neither number nor gap."""
     # Most columns that get here only have gaps or decimal commas, which need no pattern.
     cells = pc.if_else(pc.is_in(column, _USUAL_GAPS), None, column)
@@ -112,7 +112,7 @@ def as_floats(column: Column, mark: str) -> tuple[Floats | Ints, Mask]:
     plain = pc.if_else(readable, cells, None)
     for old, new in ((_OTHER_MARK[mark] + _SPACERS, ""), (_MINUS, "-"), (",", ".")):
         plain = pc.replace_substring_regex(plain, f"[{old}]", new)
-    return plain.cast(pa.float64()).to_numpy(), ~readable & np.asarray(cells.is_valid())
+    return plain.cast(pa.float64()), ~readable & np.asarray(cells.is_valid())
 
 
 def _without_gaps(column: Column) -> Column:

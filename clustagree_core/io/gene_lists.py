@@ -19,8 +19,8 @@ from clustagree_core.io.labels import id_column_of
 from clustagree_core.io.names import made_unique
 from clustagree_core.io.sheet import to_sheet, top_rows
 from clustagree_core.io.source import Source
-from clustagree_core.io.wording import counted, listed, quoted
 from clustagree_core.io.workbook import grids_of, is_workbook
+from clustagree_core.wording import counted, listed, quoted
 
 SIGNIFICANCE = 0.05
 _ADJUSTED = re.compile(

@@ -11,7 +11,7 @@ from clustagree_core.io.grid import Row
 from clustagree_core.io.header import Header, filled_length, is_comment, usual_length
 from clustagree_core.io.ids import is_id_heading
 from clustagree_core.io.names import made_unique
-from clustagree_core.io.wording import listed
+from clustagree_core.wording import listed
 
 
 @dataclass(frozen=True)

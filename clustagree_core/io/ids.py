@@ -47,9 +47,8 @@ def spoiled_ids(ids: tuple[str, ...] | list[str] | Column) -> Mask:
     """
     column = pa.chunked_array([ids], pa.string()) if isinstance(ids, tuple | list) else ids
     spoiled = matches(column, _SPOILED)
-    if (
-        0 < np.asarray(pc.ascii_is_decimal(column)).sum() < len(ids) / 10
-    ):  # among symbols, 44441 is a date's serial number
+    # Among symbols, 44441 is a date's serial number.
+    if 0 < np.asarray(pc.ascii_is_decimal(column)).sum() < len(ids) / 10:
         spoiled |= matches(column, "3[6-9][0-9]{3}|4[0-9]{4}")
     return spoiled
 

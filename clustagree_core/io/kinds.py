@@ -9,7 +9,7 @@ import numpy as np
 from clustagree_core.arrays import Floats, Mask
 from clustagree_core.io.cells import as_labels, matches
 from clustagree_core.io.grid import Sheet
-from clustagree_core.io.wording import listed, quoted
+from clustagree_core.wording import listed, quoted
 
 _ROWS_JUDGED = 500
 _MOST_CODES = 30

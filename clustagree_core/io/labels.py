@@ -15,8 +15,8 @@ from clustagree_core.io.names import find_columns, made_unique, match_names
 from clustagree_core.io.sheet import to_sheet, top_rows
 from clustagree_core.io.source import Source
 from clustagree_core.io.table import Labelling
-from clustagree_core.io.wording import listed, quoted
 from clustagree_core.io.workbook import grids_of
+from clustagree_core.wording import listed, quoted
 
 
 def read_labels(source: Source, column: str | None = None) -> Labelling:

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clustagree_core.arrays import Floats, Ints
+from clustagree_core.arrays import Floats
 from clustagree_core.errors import InputError
 from clustagree_core.io.cells import (
     NUMBER_WITH,
@@ -20,7 +20,7 @@ from clustagree_core.io.cells import (
     stacked,
 )
 from clustagree_core.io.grid import Column, Sheet
-from clustagree_core.io.wording import counted, quoted
+from clustagree_core.wording import counted, quoted
 
 T = TypeVar("T")
 
@@ -37,20 +37,21 @@ def read_matrix(
 
     infinite: dict[int, int] = {}
 
-    def fill(j: int, numbers: Floats | Ints) -> None:
-        values[:, j] = numbers
-        if numbers.dtype.kind == "f" and (endless := np.isinf(numbers)).any():
-            values[endless, j], infinite[j] = np.nan, int(endless.sum())
+    def fill(j: int, numbers: Column) -> None:
+        own = values[:, j]
+        np.concatenate([part.to_numpy(zero_copy_only=False) for part in numbers.chunks], out=own)
+        if numbers.type == pa.float64() and (endless := np.isinf(own)).any():
+            own[endless], infinite[j] = np.nan, int(endless.sum())
 
     def fill_plainly(j: int) -> int | None:
         """Fill a column that needs no cleaning, and return the row of its first fraction."""
-        if (floats := plain_numbers(columns[j])) is None:
+        if (numbers := plain_numbers(columns[j])) is None:
             return None
-        fill(j, floats)
-        for part in (floats[:_SAMPLE], floats) if floats.dtype.kind == "f" else ():
+        fill(j, numbers)
+        for part in (values[:_SAMPLE, j], values[:, j]) if numbers.type == pa.float64() else ():
             if (fractions := part > np.floor(part)).any():
                 return int(fractions.argmax())
-        return len(floats)
+        return len(values)
 
     def fill_carefully(j: int) -> None:
         column = columns[j]

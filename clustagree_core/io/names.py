@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from clustagree_core.errors import InputError
-from clustagree_core.io.wording import listed, quoted
+from clustagree_core.wording import listed, quoted
 
 _FILE_ENDINGS = re.compile(
     r"(?:[._-]?Aligned|[._](?:bam|sam|cram|cel|gz|out|sorted|sortedByCoord|markdup|fastq|fq))+$",

@@ -17,8 +17,8 @@ from clustagree_core.io.sheet import top_rows
 from clustagree_core.io.source import Source
 from clustagree_core.io.table import Layout, Table
 from clustagree_core.io.transpose import transposed
-from clustagree_core.io.wording import listed, quoted
 from clustagree_core.io.workbook import grids_of
+from clustagree_core.wording import listed, quoted
 
 _DETECTED = Layout()
 

@@ -12,8 +12,8 @@ from clustagree_core.io.header import filled_length, is_comment, usual_length
 from clustagree_core.io.kinds import words_of
 from clustagree_core.io.names import made_unique, match_names
 from clustagree_core.io.source import Source
-from clustagree_core.io.wording import listed
 from clustagree_core.io.workbook import grids_of
+from clustagree_core.wording import listed
 
 _MAX_FACTS = 500
 _USUAL_HEADING = re.compile(

@@ -11,7 +11,7 @@ from clustagree_core.io.cells import as_text, is_number, is_word, matches
 from clustagree_core.io.grid import Column, Grid, Row, Sheet, as_rows
 from clustagree_core.io.header import Header, is_comment, usual_length
 from clustagree_core.io.headings import Headings
-from clustagree_core.io.wording import counted, listed
+from clustagree_core.wording import counted, listed
 
 _HEAD_ROWS = 40  # after any opening comments
 _TAIL_ROWS = 20

@@ -39,6 +39,8 @@ class Source:
             if path.is_dir():
                 raise InputError(f"{path} is a folder. Choose a file inside it.")
             check_size(path.name, path.stat().st_size)
+            if path.is_file():
+                return cls(path.name, path.read_bytes())
             with path.open("rb") as file:
                 return cls(path.name, file.read(MAX_BYTES + 1))  # a pipe states no size
         except FileNotFoundError:

@@ -13,7 +13,7 @@ from clustagree_core.io.grid import MAX_COLUMNS, Sheet
 from clustagree_core.io.header import SAMPLE_FACT
 from clustagree_core.io.ids import is_label_heading, is_row_numbers
 from clustagree_core.io.names import made_unique
-from clustagree_core.io.wording import listed
+from clustagree_core.wording import listed
 
 _MORE_FACTS = re.compile(
     r"age|sex|gender|stage|grade|status|rep|lane|rin|weight|bmi|survival|target|outcome|diagnosis"

@@ -18,7 +18,7 @@ from clustagree_core.io.delimited import split_text
 from clustagree_core.io.grid import Grid, check_cells
 from clustagree_core.io.names import match_names
 from clustagree_core.io.source import Source, check_size
-from clustagree_core.io.wording import listed, quoted
+from clustagree_core.wording import listed, quoted
 
 MAX_SHEET_CELLS = 30_000_000
 _ZIP_MAGIC, _XLS_MAGIC = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"

@@ -129,4 +129,12 @@ class MethodChoice:
             self.method.check(values, **self.options)
 
     def cluster(self, values: Floats, k: int, seed: int) -> Ints:
-        return self.method.cluster(values, self.n_clusters(k), seed, **self.options)
+        try:
+            return self.method.cluster(values, self.n_clusters(k), seed, **self.options)
+        except InputError:
+            raise
+        except (ValueError, ArithmeticError, RuntimeError, MemoryError) as error:  # its library's
+            raise InputError(
+                f"{self.title} failed on this data ({type(error).__name__}: {error}). "
+                "Try other settings, or another method."
+            ) from error

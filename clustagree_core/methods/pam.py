@@ -13,7 +13,8 @@ def find_medoids(values: Floats, k: int) -> tuple[Ints, Ints]:
     from clustagree_core.kernels.distances import distance_matrix
 
     # FastPAM1 makes the same swaps as the original PAM; FasterPAM would not.
-    result = kmedoids.fastpam1(distance_matrix(values), int(k), max_iter=1000, init="build")
+    # The transpose is the same matrix, in the order in which the library walks through it.
+    result = kmedoids.fastpam1(distance_matrix(values).T, int(k), max_iter=1000, init="build")
     return np.asarray(result.medoids, np.intp), np.asarray(result.labels, np.intp)
 
 
@@ -26,7 +27,7 @@ PAM = Method(
     title="PAM",
     summary="Like k-means, but each cluster gathers about one real profile, so outliers pull less.",
     cluster=cluster,
-    seconds=lambda n, d, k: n * n * (3e-9 * k + 1e-10 * d),
+    seconds=lambda n, d, k: n * n * (2.2e-9 * k + 1e-10 * d),
     max_items=10_000,
     too_large_advice="Choose CLARA (clara), which is PAM for large data, or filter the data.",
 )

@@ -34,10 +34,6 @@ class RunStore:
         count = self._count  # before the buffer, which may be replaced by a longer one
         return self._buffer[:count]
 
-    @property
-    def nbytes(self) -> int:
-        return self._buffer.nbytes
-
     def extend(self, total: int, workers: Workers, progress: Progress) -> None:
         """Run until there are `total` runs. A stop or an error keeps those that finished."""
         with self._growing:

@@ -7,8 +7,8 @@ import numpy as np
 
 from clustagree_core.arrays import Floats, Ints, Mask, Texts
 from clustagree_core.errors import InputError
-from clustagree_core.io.wording import counted
 from clustagree_core.prepare.design import Design
+from clustagree_core.wording import counted
 
 
 @dataclass

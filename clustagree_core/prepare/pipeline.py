@@ -10,7 +10,6 @@ from clustagree_core.arrays import Floats, Ints, Texts
 from clustagree_core.errors import InputError
 from clustagree_core.hashing import fingerprint
 from clustagree_core.io.table import Table
-from clustagree_core.io.wording import counted, listed
 from clustagree_core.prepare import replicates, scale, selection
 from clustagree_core.prepare.design import Design
 from clustagree_core.prepare.draft import Draft
@@ -23,6 +22,7 @@ from clustagree_core.prepare.standardize import (
     standardize,
 )
 from clustagree_core.settings import Preparation
+from clustagree_core.wording import counted, listed
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -15,9 +15,9 @@ from clustagree_core.io.kinds import words_of
 from clustagree_core.io.sample_rows import read_sample_rows, rows_for
 from clustagree_core.io.source import Source
 from clustagree_core.io.table import Table
-from clustagree_core.io.wording import counted, listed, quoted
 from clustagree_core.prepare.column_names import guess_design, in_one_unit, parse_time
 from clustagree_core.prepare.design import Design, Sample
+from clustagree_core.wording import counted, listed, quoted
 
 COLUMNS = ["sample", "condition", "time", "replicate", "include"]
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from clustagree_core.arrays import Floats
 from clustagree_core.errors import InputError
-from clustagree_core.io.wording import counted, quoted
 from clustagree_core.prepare.draft import Draft
+from clustagree_core.wording import counted, quoted
 
 SCALES = {
     "counts": "read counts",

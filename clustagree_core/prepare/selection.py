@@ -9,8 +9,8 @@ from clustagree_core.arrays import Floats, Texts
 from clustagree_core.errors import InputError
 from clustagree_core.io.ids import spoiled_ids
 from clustagree_core.io.names import match_names
-from clustagree_core.io.wording import counted, listed
 from clustagree_core.prepare.draft import Draft
+from clustagree_core.wording import counted, listed
 
 
 def clip(draft: Draft, floor: float | None, ceiling: float | None) -> None:

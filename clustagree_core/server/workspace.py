@@ -41,8 +41,7 @@ class Workspace:
 
     @property
     def nbytes(self) -> int:
-        inputs = [study.inputs for study in (self.study, self.previous) if study]
-        return size_of(inputs) + self.cache.nbytes
+        return size_of([self.study, self.previous, self.cache])
 
     def open(self, inputs: Inputs, settings: Settings | None = None) -> Study:
         """Start on new data. It is accepted even if it needs other settings to be prepared."""

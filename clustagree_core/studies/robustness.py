@@ -10,11 +10,11 @@ import pandas as pd
 from clustagree_core.analysis import Study
 from clustagree_core.cache import Cache
 from clustagree_core.errors import InputError
-from clustagree_core.io.wording import joined
 from clustagree_core.judge.thresholds import fewest_runs
 from clustagree_core.judge.verdict import AGREE
 from clustagree_core.progress import Progress
 from clustagree_core.result import Analysis
+from clustagree_core.wording import joined
 
 RUNS = 200  # for each variant on the pages: enough for a verdict that is not close
 NOISE_FACTORS = (0.5, 0.71, 1.0, 1.41, 2.0)

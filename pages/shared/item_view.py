@@ -13,13 +13,13 @@ from clustagree_core.explain.item import (
     flag_reasons,
     item_sentence,
 )
+from clustagree_core.explain.tables import item_table
 from clustagree_core.figures.consensus import together_map
 from clustagree_core.figures.heatmaps import items_heatmap
 from clustagree_core.figures.histograms import local_histogram
 from clustagree_core.figures.profiles import item_likeness, item_profile, list_profiles
 from clustagree_core.hashing import fingerprint
 from clustagree_core.result import Analysis
-from clustagree_core.tables import item_table
 from pages.shared.text import bullets, literal
 from pages.shared.widgets import chart
 

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from clustagree_core.explain.clusters import STATUS_ORDER
+from clustagree_core.explain.screening import Screen
 from clustagree_core.result import Analysis
-from clustagree_core.screening import Screen
 
 _PASTED = "pasted list"
 

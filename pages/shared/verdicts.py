@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from clustagree_core import sentences
+from clustagree_core.explain import sentences
 from clustagree_core.judge.verdict import AGREE, DISAGREE
 from clustagree_core.result import Analysis
 from pages.shared.text import literal

@@ -5,9 +5,9 @@ from typing import TypeVar
 
 import streamlit as st
 
-from clustagree_core.io.wording import counted
 from clustagree_core.progress import Progress, describe_duration
 from clustagree_core.server.jobs import Job
+from clustagree_core.wording import counted
 from pages.shared import session
 from pages.shared.text import literal
 

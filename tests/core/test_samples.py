@@ -9,7 +9,7 @@ import pytest
 from clustagree_core import assess
 from clustagree_core.api import open_study
 from clustagree_core.cli import main
-from clustagree_core.tables import cross_table
+from clustagree_core.explain.tables import cross_table
 from tests.core.datasets import blobs, frame, z_scores
 
 FILTER = ["--floor", "100", "--ceiling", "16000", "--min-fold", "5", "--min-range", "500"]
@@ -66,7 +66,7 @@ def test_misclassified_samples_are_named_and_cross_tabulated(patients):
 
 
 def test_a_nearly_empty_sample_is_set_aside_without_taking_the_genes_with_it(patients):
-    table = patients[0].iloc[:, :4].assign(P1=[1, 2] + [np.nan] * 198)
+    table = patients[0].iloc[:, :4].assign(P1=[0.5, 1.5] + [np.nan] * 198)
     analysis = assess(table, 2, items="samples", runs=19)
     assert analysis.items["status"].eq("excluded").tolist() == [False, True, False, False]
     assert analysis.summary["n_features"] == 200

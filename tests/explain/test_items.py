@@ -7,7 +7,7 @@ import pytest
 from clustagree_core.explain import item as explained
 from clustagree_core.explain.clusters import cluster_table
 from clustagree_core.explain.lists import find_listed, list_sentence
-from clustagree_core.screening import Screen
+from clustagree_core.explain.screening import Screen
 
 
 def test_destinations_match_a_loop_over_the_runs(analysis):

@@ -7,12 +7,12 @@ from clustagree_core import assess
 from clustagree_core.examples import EXAMPLES
 from clustagree_core.explain import consensus, overviews
 from clustagree_core.explain.differences import split_sentences
+from clustagree_core.explain.tables import cross_table
 from clustagree_core.figures.consensus import consensus_map
 from clustagree_core.figures.flows import flow_diagram
 from clustagree_core.figures.heatmaps import cluster_heatmap
 from clustagree_core.figures.profiles import core_profiles, list_profiles, robust_profiles
 from clustagree_core.server.process import REGISTRY
-from clustagree_core.tables import cross_table
 from tests.core.datasets import distinct_patterns, frame
 from tests.dashboard.test_pages import visit, workspace_with
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from sklearn.decomposition import PCA
 
-from clustagree_core import pictures
 from clustagree_core.api import open_study
 from clustagree_core.examples import EXAMPLES
+from clustagree_core.explain import pictures
 from clustagree_core.figures import graphs
 from clustagree_core.methods import parse_method
 from clustagree_core.methods.divisive import DIVISIVE

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from clustagree_core.io.wording import counted, joined
 from clustagree_core.judge.verdict import (
     AGREE,
     BORDERLINE,
@@ -15,6 +14,7 @@ from clustagree_core.judge.verdict import (
     UNSTABLE,
 )
 from clustagree_core.result import Analysis
+from clustagree_core.wording import counted, joined
 
 MAX_NAMED = 12
 

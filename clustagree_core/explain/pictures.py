@@ -17,7 +17,7 @@ from clustagree_core.methods.walk import among, edge_weights, eigenpairs, pieces
 from clustagree_core.progress import Progress
 from clustagree_core.projections import principal_components
 
-MAX_POINTS = 10_000
+MAX_POINTS = 2000
 MAX_NODES = 800
 MAX_EDGES = 10_000
 
