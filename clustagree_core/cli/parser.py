@@ -8,7 +8,9 @@ from typing import Any, NoReturn
 from clustagree_core import __version__
 from clustagree_core.errors import InputError
 from clustagree_core.methods import METHODS
-from clustagree_core.settings import Preparation, Settings, flag_of
+from clustagree_core.options import flag_of
+from clustagree_core.prepare.options import Preparation
+from clustagree_core.settings import Settings
 
 
 class _Parser(argparse.ArgumentParser):

@@ -4,9 +4,11 @@ import shlex
 from dataclasses import MISSING
 
 from clustagree_core.inputs import Inputs, labels_role
+from clustagree_core.options import flag_of
+from clustagree_core.prepare.options import Preparation
 from clustagree_core.result import Analysis
 from clustagree_core.saving.manifest import SAVED_NAME
-from clustagree_core.settings import Preparation, Settings, flag_of
+from clustagree_core.settings import Settings
 
 _OUT = "--out=repeated"
 

@@ -11,7 +11,7 @@ from clustagree_core.judge.thresholds import is_close_call, threshold
 
 AGREE, DISAGREE, INCONCLUSIVE, NO_STRUCTURE = "agree", "disagree", "inconclusive", "no structure"
 MOVED, REGROUPED = "moved", "regrouped"
-STATUSES = CORE, BORDERLINE, UNSTABLE, EXCLUDED = "core", "borderline", "unstable", "excluded"
+CORE, BORDERLINE, UNSTABLE, EXCLUDED = "core", "borderline", "unstable", "excluded"
 
 MAX_CHANCE_PASS = 0.05
 MOVED_SHARE = 0.25

@@ -14,6 +14,7 @@ from clustagree_core.prepare import replicates, scale, selection
 from clustagree_core.prepare.design import Design
 from clustagree_core.prepare.draft import Draft
 from clustagree_core.prepare.gaps import fill_gaps
+from clustagree_core.prepare.options import Preparation
 from clustagree_core.prepare.standardize import (
     MIN_FEATURES,
     deviations,
@@ -21,7 +22,6 @@ from clustagree_core.prepare.standardize import (
     is_constant,
     standardize,
 )
-from clustagree_core.settings import Preparation
 from clustagree_core.wording import counted, listed
 
 

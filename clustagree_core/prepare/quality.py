@@ -8,9 +8,9 @@ from clustagree_core.arrays import Floats
 from clustagree_core.errors import InputError
 from clustagree_core.io.table import Table
 from clustagree_core.prepare.design import Design
+from clustagree_core.prepare.options import Preparation
 from clustagree_core.prepare.pipeline import log_values
 from clustagree_core.projections import principal_components
-from clustagree_core.settings import Preparation
 from clustagree_core.wording import listed
 
 MAX_SAMPLES = 2000
