@@ -247,7 +247,9 @@ class Study:
         methods = (self.settings.reference, *self.compared_methods)
         found = {m: self.cache.peek("labels", self._method_key(parse_method(m))) for m in methods}
         clusterings = {method: labels for method, labels in found.items() if labels is not None}
-        return Stored(self.prepared, clusterings, self.structure, self.runs)
+        store: RunStore | None = self.cache.peek("runs", self.runs_key)
+        runs = self.runs if store is None else store.labels  # all, even if fewer are now asked for
+        return Stored(self.prepared, clusterings, self.structure, runs)
 
     def restore(self, stored: Stored) -> None:
         """Take these results for this study's own."""

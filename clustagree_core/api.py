@@ -1,5 +1,6 @@
 """The whole analysis in one call."""
 
+import io
 import os
 from dataclasses import asdict, replace
 from inspect import signature
@@ -16,8 +17,7 @@ from clustagree_core.parallel import Workers
 from clustagree_core.prepare.scale import detect_scale
 from clustagree_core.progress import Progress
 from clustagree_core.result import Analysis
-from clustagree_core.saving.manifest import ENDING
-from clustagree_core.saving.read import open_saved
+from clustagree_core.saving.read import is_saved_analysis, open_saved
 from clustagree_core.settings import Settings
 
 _READING_OPTIONS = signature(load_inputs).parameters.keys() - {"data", "items"}
@@ -49,7 +49,7 @@ def open_study(
     """
     reading = {name: options.pop(name) for name in _READING_OPTIONS if name in options}
     cores = Workers(workers, scheduler=scheduler)
-    if isinstance(data, str | os.PathLike) and Path(data).suffix.lower() == ENDING:
+    if isinstance(data, str | os.PathLike) and _is_saved(Path(data)):
         study = _reopen(Path(data), cores, fresh, reading, options)
     elif "k" not in options:
         raise InputError("Give the number of clusters (--k). 'clustagree choose-k' suggests one.")
@@ -58,12 +58,16 @@ def open_study(
         inputs = load_inputs(data, items=settings.preparation.items, **reading)
         study = Study(inputs, settings, workers=cores)
     study.check()
+    k, last_named = study.settings.k, max(study.settings.cluster_names, default=0) + 1
+    if last_named > k and not study.reference_choice.method.chooses_k:
+        raise InputError(f"There is no cluster {last_named} to name: K is {k}.")
     return study
 
 
 def inspect_file(data: Tabular, **options: Any) -> dict[str, Any]:
     """How a file is read, without analysing it."""
-    inputs = load_inputs(data, **options)
+    saved = isinstance(data, str | os.PathLike) and _is_saved(Path(data))
+    inputs = open_study(data, **options).inputs if saved else load_inputs(data, **options)
     table = inputs.table
     return {
         "format": table.format,
@@ -83,11 +87,18 @@ def inspect_file(data: Tabular, **options: Any) -> dict[str, Any]:
     }
 
 
+def _is_saved(path: Path) -> bool:
+    try:
+        with path.open("rb") if path.is_file() else io.BytesIO() as file:
+            start = file.read(100)
+    except OSError:  # the reader explains it
+        return False
+    return bool(start) and is_saved_analysis(path.name, start)
+
+
 def _reopen(
     path: Path, workers: Workers, fresh: bool, reading: dict[str, Any], options: dict[str, Any]
 ) -> Study:
-    if not path.is_file():
-        raise InputError(f"There is no file {path}. Check its name and folder.")
     saved = open_saved(path.name, path)
     before = saved.study(Cache(), workers)
     study = before.changed(**options)

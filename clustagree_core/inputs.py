@@ -72,7 +72,8 @@ class Inputs:
         described = self.samples and self.samples.annotations
         annotations = _side_by_side(self.table.column_annotations, described)
         conditions = [sample.condition for sample in self.design.samples]
-        if 1 < len(set(conditions)) < len(conditions) and "condition" not in annotations:
+        has_own = any(str(name).casefold() == "condition" for name in annotations)
+        if 1 < len(set(conditions)) < len(conditions) and not has_own:
             annotations = annotations.assign(condition=conditions)
         return annotations
 

@@ -4,12 +4,14 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import pandas as pd
+import pyarrow as pa
 
 from clustagree_core.errors import InputError
 from clustagree_core.inputs import PASTED, Inputs, read_inputs
+from clustagree_core.io.cells import as_labels
 from clustagree_core.io.gene_lists import GeneList
 from clustagree_core.io.read import table_from_frame
 from clustagree_core.io.source import Source
@@ -37,13 +39,11 @@ def load_inputs(
     transpose: bool = False,
 ) -> Inputs:
     """Read the data and the files that go with it. `Inputs` are added to."""
-    if labels is None or isinstance(labels, str | os.PathLike | pd.Series | Mapping):
-        labels = [] if labels is None else [labels]
-    labels = list(labels)
+    labels = [_as_name(source) for source in _listed(labels)]
     layout = Layout(
         sheet=sheet,
-        id_column=id_column,
-        columns=None if columns is None else tuple(columns),
+        id_column=_as_name(id_column),
+        columns=None if columns is None else tuple(map(str, _listed(columns))),
         transpose=transpose,
     )
     if isinstance(data, Inputs):
@@ -69,6 +69,17 @@ def load_inputs(
     return inputs
 
 
+def _listed(one_or_many: Any) -> list[Any]:
+    if isinstance(one_or_many, str | int | os.PathLike | pd.Series | Mapping):
+        return [one_or_many]
+    return [] if one_or_many is None else list(one_or_many)
+
+
+def _as_name(column: Any) -> Any:
+    """A data frame's columns may be numbers."""
+    return str(column) if isinstance(column, int) else column
+
+
 def _read_data(data: Tabular, layout: Layout) -> Inputs:
     if isinstance(data, pd.DataFrame):
         return Inputs(table=table_from_frame(data, layout), layout=layout)
@@ -80,9 +91,12 @@ def _read_data(data: Tabular, layout: Layout) -> Inputs:
 
 
 def _with_file(inputs: Inputs, role: str, file: Tabular) -> Inputs:
-    if not isinstance(file, pd.DataFrame):
+    if isinstance(file, str | os.PathLike):
         return inputs.with_file(role, Source.from_path(file), os.fspath(file))
-    text = file.to_csv(index=not pd.api.types.is_integer_dtype(file.index))
+    if not isinstance(file, pd.DataFrame):
+        raise InputError(f"{role} must be a file or a pandas DataFrame, not {type(file).__name__}.")
+    counts_rows = pd.api.types.is_integer_dtype(file.index) and file.index.name is None
+    text = file.to_csv(index=not counts_rows)
     return inputs.with_file(role, Source(f"{PASTED} table", text.encode()))
 
 
@@ -97,7 +111,7 @@ def _with_labels(inputs: Inputs, source: Labels) -> Inputs:
     labelling = Labelling(
         name="labels" if series.name is None else str(series.name),
         ids=tuple(map(str, series.index)),
-        labels=tuple(series.astype("string").fillna("")),
+        labels=tuple(as_labels(pa.array(series.astype("string"))).to_pylist()),
     )
     return replace(inputs, labels=(*inputs.labels, labelling))
 

@@ -43,6 +43,8 @@ def compare(
     >>> compare("aabb", [1, 1, 1, 2]).counts
     Counts(a=6, b=2, c=4, d=4)
     """
+    if not all(isinstance(x, Iterable) and getattr(x, "ndim", 1) == 1 for x in (reference, other)):
+        raise InputError("Each clustering must be a flat sequence, with one label for each item.")
     first, second = encode_labels(reference)[0], encode_labels(other)[0]
     if len(first) != len(second):
         raise InputError(

@@ -12,7 +12,7 @@ from clustagree_core.io.build import build_table, choose_id_column
 from clustagree_core.io.cells import is_number
 from clustagree_core.io.formats import table_sheet
 from clustagree_core.io.grid import Column, Grid, Sheet
-from clustagree_core.io.names import made_unique
+from clustagree_core.io.names import find_columns, made_unique
 from clustagree_core.io.sheet import top_rows
 from clustagree_core.io.source import Source
 from clustagree_core.io.table import Layout, Table
@@ -57,7 +57,9 @@ def _built(sheet: Sheet, layout: Layout, id_candidates: list[int] | None = None)
         return build_table(sheet, layout, id_candidates)
     candidates = range(len(sheet.columns)) if id_candidates is None else id_candidates
     names_at = choose_id_column(sheet, layout, candidates)
-    table = build_table(transposed(sheet, names_at), replace(layout, id_column=None))
+    labels = find_columns(sheet.name, layout.label_columns, made_unique(sheet.headings))
+    turned = transposed(sheet, names_at, labels)
+    table = build_table(turned, replace(layout, id_column=None, label_columns=()))
     facts = set(table.column_annotations)
     namers = [n for j, n in enumerate(made_unique(sheet.headings)) if j == names_at or n in facts]
     return replace(table, headings=tuple(dict.fromkeys((*namers, *table.headings[1:]))))
@@ -66,16 +68,20 @@ def _built(sheet: Sheet, layout: Layout, id_candidates: list[int] | None = None)
 def table_from_frame(frame: pd.DataFrame, layout: Layout = _DETECTED, name: str = "table") -> Table:
     """Read a data frame by the rules for files.
 
-    The ids are its index. If that only counts the rows, they are its first column of text,
-    or else row numbers.
+    The ids are its index, unless that is unnamed numbers and a column of text names the rows.
     """
     if frame.empty:
         raise InputError(
             f"{name} is empty. Give one row for each gene and a column for each sample."
         )
     index = frame.index
-    counts_rows = isinstance(index, pd.RangeIndex) and index.name is None
-    n_levels = 0 if counts_rows else index.nlevels
+    namers = [
+        name
+        for name, cells in frame.select_dtypes(["object", "string"]).items()
+        if cells.nunique() > len(frame) / 2 and _heading(name) not in layout.label_columns
+    ]
+    counts_rows = pd.api.types.is_integer_dtype(index) and index.name is None
+    n_levels = 0 if counts_rows and (namers or layout.id_column) else index.nlevels
     levels = [(index.names[i], index.get_level_values(i).to_series()) for i in range(n_levels)]
     headings, series = zip(*levels, *frame.items(), strict=True)
     sheet = Sheet(
@@ -93,10 +99,10 @@ def table_from_frame(frame: pd.DataFrame, layout: Layout = _DETECTED, name: str 
         for j, cells in enumerate(series)
         if j < n_levels or isinstance(cells.dtype, pd.CategoricalDtype)
     ]
-    texts = [j for j, column in enumerate(sheet.columns) if column.type == pa.string()]
+    texts = [j for j, heading in enumerate(headings) if heading in namers]
     if levels and layout.id_column is None:
         layout = replace(layout, id_column=names[0])
-    if layout.columns is None and not layout.transpose:
+    if layout.columns is None or layout.transpose:
         layout = replace(layout, label_columns=(*layout.label_columns, *described))
     return _built(sheet, layout, id_candidates=texts)
 

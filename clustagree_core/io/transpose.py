@@ -1,6 +1,7 @@
 """A Sheet with samples in rows -> one with samples in columns."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -22,11 +23,11 @@ _MORE_FACTS = re.compile(
 )
 
 
-def transposed(sheet: Sheet, names_at: int | None) -> Sheet:
-    """The column `names_at` gives the headings, and columns of text describe the samples."""
+def transposed(sheet: Sheet, names_at: int | None, labels: Collection[int] = ()) -> Sheet:
+    """The column `names_at` gives the headings, and `labels` and text describe the samples."""
     n_samples, names = len(sheet.lines), made_unique(sheet.headings)
     others = [j for j in range(len(names)) if j != names_at]
-    genes = [j for j in others if _is_gene(sheet, j, names_at or 0)]
+    genes = [j for j in others if j not in labels and _is_gene(sheet, j, names_at or 0)]
     if not genes or n_samples > MAX_COLUMNS:
         raise InputError(
             f"{sheet.name} cannot be transposed: that needs a column of numbers for each gene, "

@@ -71,6 +71,7 @@ class _Reading:
 def guess_design(names: Sequence[str]) -> Design:
     readings = [_Reading(name, _plain(name)) for name in names]
     _read_named_replicates(readings)
+    _read_dotted_replicates(readings)
     _read_named_times(readings)
     if not any(reading.replicate for reading in readings):
         _read_numbered_replicates(readings)
@@ -131,6 +132,20 @@ def _read_named_replicates(readings: list[_Reading]) -> None:
             reading.cut(match)
 
 
+def _read_dotted_replicates(readings: list[_Reading]) -> None:
+    """`Day1.1, Day1.2, Day2.1, Day2.2`, or pandas' `t0, t0.1, t5, t5.1`, are not decimals."""
+    found = [(r, match) for r in readings if (match := re.search(r"(?<=\d)\.(\d)$", r.rest))]
+    suffixes = defaultdict(set)
+    for reading, match in found:
+        suffixes[reading.rest[: match.start()]].add(int(match[1]))
+    counted = all(own == set(range(1, len(own) + 1)) for own in suffixes.values())
+    timed = all(map(_TIME_WITH_PREFIX.search, suffixes))  # NaCl_0.1 and NaCl_0.2 are doses
+    if counted and timed and len(suffixes) > 1 and len(found) >= len(readings) / 2:
+        for reading, match in found:
+            reading.replicate = match[1]
+            reading.cut(match)
+
+
 def _read_named_times(readings: list[_Reading]) -> None:
     found = [
         (r, match)
@@ -141,7 +156,7 @@ def _read_named_times(readings: list[_Reading]) -> None:
     times = {_time_of(match) for _, match in found}
     untimed = {r.rest for r in readings} - {r.rest for r, _ in found}
     numbered_alike = not any(unit for _, unit in times) and any(
-        re.fullmatch(r"[a-z]+\d+", rest, re.I) for rest in untimed
+        re.fullmatch(r"[a-z]+[ _.-]?\d+", rest, re.I) for rest in untimed
     )
     if len(found) > len(readings) * 0.6 and len(times) > 1 and not numbered_alike:
         for reading, match in found:

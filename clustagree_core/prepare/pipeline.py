@@ -24,6 +24,8 @@ from clustagree_core.prepare.standardize import (
 )
 from clustagree_core.wording import counted, listed
 
+MAX_VALUE = 1e12  # its square, summed, must fit float32
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Prepared:
@@ -119,6 +121,9 @@ def log_values(
     draft.take_columns(columns)
     if options.items == "genes" and (omitted := [s.name for s in design.samples if not s.include]):
         draft.steps.append(f"Left out {counted(len(omitted), 'sample')}: {listed(omitted)}.")
+    for code in scale.missing_codes(draft.values):
+        draft.values = np.where(draft.values == code, np.nan, draft.values)
+        draft.steps.append(f"Took the value {code}, which lies far from all others, for a gap.")
     kind = scale.detect_scale(draft.values) if options.scale == "auto" else options.scale
     draft.steps.append(f"Took the values to be {scale.SCALES[kind]}.")
     if options.merge_repeats:
@@ -128,14 +133,20 @@ def log_values(
         factors = scale.normalise_counts(draft, min_samples=max(2, min(group_size, 10)))
 
     floor = options.floor
-    if kind == "linear" and (floor is None or floor < 0):
+    if kind == "linear" and floor is None:
         floor = scale.background_floor(draft.values)
+    elif kind != "log" and min(floor or 0, options.ceiling or 0) < 0:
+        raise InputError(
+            "These values will be logged, so their floor and ceiling cannot be negative."
+        )
     selection.clip(draft, floor, options.ceiling)
     has_zeros = kind == "counts" or bool((draft.values <= 0).any())
     offset = None if kind == "log" else float(has_zeros)
     selection.filter_by_variation(draft, options.min_fold, options.min_range, offset=offset)
     if offset is not None:
         scale.take_log(draft, offset)
+    if (np.abs(draft.values) > MAX_VALUE).any():
+        raise InputError(f"Values beyond {MAX_VALUE:g} cannot be clustered. Are they really logs?")
     return draft, kind, factors
 
 

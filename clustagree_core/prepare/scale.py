@@ -15,15 +15,29 @@ SCALES = {
 MIN_READS = 10
 _LARGEST_LOG = 45  # beyond any log2 value or qPCR cycle number
 _MIN_GENES_FOR_RATIOS = 10
+_FEW_GENES = 1000
+_RARE = 0.01  # of all cells
+_MISSING_CODES = (-99999, -9999, -999, 999, 9999, 99999)
+
+
+def missing_codes(values: Floats) -> list[int]:
+    """Numbers such as -999 that stand for "missing": they occur, and nothing else comes near."""
+    extremes = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
+    return [
+        code
+        for code in _MISSING_CODES
+        if code in extremes and (values / code > 0.1).sum() == (values == code).sum()
+    ]
 
 
 def detect_scale(values: Floats) -> str:
     """One of `SCALES`. What is not clearly counts or linear is left alone, as "log"."""
     sample = values[:: max(1, values.size // 500_000)]
-    sample = sample[np.isfinite(sample)]
+    sample = sample[np.isfinite(sample) & ~np.isin(sample, missing_codes(sample))]
     if not sample.any():
         return "log"
-    least, low, middle, high, most = np.quantile(sample, [0, 0.01, 0.5, 0.99, 1])
+    # A few stray cells must not decide it, so `least` is not quite the minimum.
+    least, low, middle, high, most = np.quantile(sample, [_RARE / 2, 0.01, 0.5, 0.99, 1])
     if least < 0:  # background-subtracted intensities dip below zero, but far less than they rise
         return "linear" if high > max(_LARGEST_LOG, middle + 4 * (middle - low)) else "log"
     whole = float((sample[sample > 0] % 1 == 0).mean())
@@ -53,8 +67,11 @@ def size_factors(counts: Floats) -> Floats:
 def normalise_counts(draft: Draft, min_samples: int) -> dict[str, float]:
     """Size factors come from all genes, since any selection would bias them."""
     counts, names = draft.values, draft.design.names
-    if (counts < 0).any():
-        raise InputError("Counts cannot be negative. Set the scale to log or linear.")
+    if len(negative := np.flatnonzero((counts < 0).any(axis=0))):
+        raise InputError(
+            f"The sample {quoted(names[negative[0]])} has a negative count. Correct it or, if "
+            "these are not counts, set the scale to linear or log."
+        )
     if len(empty := np.flatnonzero(np.nansum(counts, axis=0) == 0)):
         raise InputError(
             f"The sample {quoted(names[empty[0]])} has no reads. Leave it out in the sample sheet."
@@ -65,6 +82,11 @@ def normalise_counts(draft: Draft, min_samples: int) -> dict[str, float]:
         "Corrected for sequencing depth by the median of ratios (size factors "
         f"{factors.min():.2f} to {factors.max():.2f})."
     )
+    if len(counts) < _FEW_GENES:
+        draft.steps.append(
+            "That assumes that most genes do not change. If these were selected because they do, "
+            "give the whole table with them as a gene list, or normalised values as linear."
+        )
     draft.set_aside(
         (counts >= MIN_READS).sum(axis=1) < min_samples,
         f"too few reads (the minimum is {MIN_READS} in {counted(min_samples, 'sample')})",
@@ -74,9 +96,17 @@ def normalise_counts(draft: Draft, min_samples: int) -> dict[str, float]:
 
 
 def background_floor(values: Floats) -> float | None:
-    """Negative intensities are pure background noise, so their size shows where signal starts."""
-    negative = values[values < 0]
-    return float(f"{-np.median(negative):.2g}") if len(negative) else None
+    """For linear values, a floor that lets them be logged, if they need one.
+
+    Common negatives are background noise, so their size shows where signal starts. Common zeros
+    get 1 added instead. Stray cells of either kind join the smallest of the rest.
+    """
+    negative, positive = values[values < 0], values[values > 0]
+    if len(negative) >= _RARE * values.size or not len(positive):
+        return float(f"{-np.median(negative):.2g}") if len(negative) else None
+    if (values == 0).mean() >= _RARE:
+        return 0.0 if len(negative) else None
+    return float(f"{np.quantile(positive, _RARE / 10):.2g}") if (values <= 0).any() else None
 
 
 def take_log(draft: Draft, offset: float) -> None:

@@ -35,6 +35,7 @@ _DAMAGE = (
     ValueError,
     MemoryError,
     RuntimeError,
+    msgspec.MsgspecError,
     OSError,
 )
 

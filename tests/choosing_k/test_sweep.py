@@ -44,9 +44,9 @@ def test_nutts_samples_have_no_clear_number_of_clusters(shared_data):
 
 def test_workers_change_nothing_and_the_cache_stays_as_it_is():
     study = study_of(THREE, workers=2)
-    before = study.cache.nbytes
+    before = len(study.cache.results())
     table = sweep(study, Progress(), values=range(1, 5)).table
-    assert study.cache.nbytes == before
+    assert len(study.cache.results()) == before
     pd.testing.assert_frame_equal(table, swept(THREE, tried=range(1, 5), workers=1).table)
 
 

@@ -22,6 +22,9 @@ def replicate_sets(names):
         "WT_1 WT_2 WT_3 | KO_1 KO_2 KO_3",
         "WT_1 WT_3 | KO_1 KO_2 KO_3",
         "WT WT.1 WT.2 | KO KO.1 KO.2",
+        "t0 t0.1 t0.2 | t10 t10.1 t10.2",
+        "Day1.1 Day1.2 | Day2.1 Day2.2",
+        "T_1 T_2 T_3 T_4 T_5 | Ctrl_1 Ctrl_2 Ctrl_3",
         "WT_A WT_B | KO_A KO_B",
         "ctrl1 ctrl2 ctrl3 | heat4 heat5 heat6",
         "ctrl_1.bam ctrl_2.bam | ko_1.sorted.bam ko_2.sorted.bam",
@@ -49,6 +52,8 @@ def test_replicates_are_found(sets):
     "names",
     [
         "S01 S02 S03 S04",
+        "t0 t0.5 t1 t1.5 t2 t2.5",
+        "t0 t0.1 t0.2 t0.3 t1",
         "GSM101 GSM102 GSM103",
         "A01 A02 A03 B01 B02 B03",
         "T1 T2 T3 N1 N2 N3",

@@ -117,3 +117,25 @@ def test_depth_and_order_do_not_decide_the_fission_clusters(fission, shared_data
     )
     pd.testing.assert_series_equal(clusters(shuffled), original)
     pd.testing.assert_series_equal(clusters(shuffled, samples=sheet), original)
+
+
+@pytest.mark.parametrize(
+    ("kind", "stray"),
+    [("reads", -1), ("ratios", 0), ("ratios", -0.01), ("intensities", -350.2), ("log ratios", 999)],
+)
+def test_a_stray_cell_does_not_change_the_scale(kind, stray):
+    values = KINDS[kind][0].copy()
+    values[3, 2] = stray
+    assert detect_scale(values) == KINDS[kind][1]
+
+
+@pytest.mark.parametrize(
+    ("kind", "stray"), [("ratios", 0), ("intensities", -350.2), ("log ratios", -999)]
+)
+def test_a_stray_cell_leaves_the_other_genes_as_they_were(kind, stray):
+    clean = KINDS[kind][0]
+    values = clean.copy()
+    values[0, 2] = stray
+    before, after = (open_study(frame(v), k=2, standardize=False).prepared for v in (clean, values))
+    assert np.isclose(after.values, before.values).mean() > 0.995
+    assert np.abs(after.values).max() < 30

@@ -15,7 +15,7 @@ FRAME = pd.DataFrame({"a": [1, 2], "gene": ["0012", "NA"], 15: [0.1, np.inf]})
     [
         (FRAME, ("0012", "NA")),
         (FRAME.set_index("gene"), ("0012", "NA")),
-        (FRAME.drop(columns="gene"), ("1", "2")),
+        (FRAME.drop(columns="gene"), ("0", "1")),
         (FRAME.drop(columns="gene").set_axis([7157, 672]), ("7157", "672")),
         (FRAME.assign(entrez=[5, 9]).set_index(["gene", "entrez"]), ("0012", "NA")),
     ],
