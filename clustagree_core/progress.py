@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 
@@ -55,6 +56,10 @@ class Progress:
             left = elapsed * (self.total - done) / (done - done_then)
             text += f", {describe_duration(left)} left"
         return text
+
+
+# Of the job that this thread does, for steps too deep to be handed it.
+CURRENT: ContextVar[Progress | None] = ContextVar("progress", default=None)
 
 
 def describe_duration(seconds: float) -> str:

@@ -1,6 +1,7 @@
 """The `clustagree` command."""
 
 import io
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -14,6 +15,8 @@ BAD_INPUT, INTERRUPTED = 2, 130
 def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for names that a console cannot show
+    # A batch system's time limit is handled as Ctrl-C is, which keeps the finished runs.
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         options = parse(arguments)
         if command := options.pop("command"):
@@ -28,4 +31,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("\nclustagree: interrupted.", file=sys.stderr)
         return INTERRUPTED
+    finally:
+        signal.signal(signal.SIGTERM, usual)
     return 0

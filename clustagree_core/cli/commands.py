@@ -43,6 +43,9 @@ def assess(data: str, out: str, brief: bool = False, **options: Any) -> None:
         raise
     _print_verdicts(analysis)
     print(f"Results are in {out}", file=sys.stderr)
+    for name in skipped:
+        if Path(out, name).exists():
+            print(f"{name} there is from an earlier analysis.", file=sys.stderr)
 
 
 def choose_k(
@@ -97,7 +100,11 @@ def _rescue(study: Study, out: Path) -> None:
     try:
         write_files(out, saved)
     except InputError:
-        write_files(out := Path(tempfile.mkdtemp(prefix="clustagree-")), saved)
+        try:
+            write_files(out := Path(tempfile.mkdtemp(prefix="clustagree-")), saved)
+        except (InputError, OSError):
+            print("\nThe finished runs could not be kept in any folder.", file=sys.stderr)
+            return
     print(
         f"\n{len(study.runs):,} finished runs are in {out / name}. "
         "Give that file to 'clustagree assess' to carry on.",

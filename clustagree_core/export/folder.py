@@ -18,6 +18,8 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     """No file is replaced until all the new ones are on disk."""
     with _staging(folder) as staging:
         for name, data in files.items():
+            if (folder / name).is_dir():
+                raise InputError(f"{folder / name} is a folder. Move it, or write elsewhere.")
             (staging / name).write_bytes(data)
         for name in files:
             (staging / name).replace(folder / name)

@@ -41,11 +41,15 @@ class RunStore:
                 longer = np.empty((total, self._buffer.shape[1]), np.uint8)
                 longer[: self._count] = self.labels
                 self._buffer = longer
-            progress.begin("Clustering noisy copies", total, min(total, self._count))
-            for labels in run_in_blocks(self.plan, range(self._count, total), workers, progress):
-                self._buffer[self._count : self._count + len(labels)] = labels
-                self._count += len(labels)
-                progress.advance(len(labels))
+        done = min(total, self._count)
+        progress.begin("Clustering noisy copies", total, done)
+        for labels in run_in_blocks(self.plan, range(done, total), workers, progress):
+            # Two jobs may take turns on one store. Their runs are equal, so either may write.
+            with self._growing:
+                self._buffer[done : done + len(labels)] = labels
+                done += len(labels)
+                self._count = max(self._count, done)
+            progress.advance(len(labels))
 
 
 def run_in_blocks(

@@ -14,7 +14,6 @@ REGISTRY = Registry(
 
 
 def _keep_house() -> None:
-    _warm_up()
     while True:
         time.sleep(60)
         REGISTRY.release_idle()
@@ -28,4 +27,5 @@ def _warm_up() -> None:
     assess(simulate()[::10], k=2, runs=20, workers=1)
 
 
+threading.Thread(target=_warm_up, name="clustagree warm-up", daemon=True).start()
 threading.Thread(target=_keep_house, name="clustagree housekeeping", daemon=True).start()

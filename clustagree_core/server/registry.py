@@ -53,6 +53,16 @@ class Registry:
                 if time.monotonic() - workspace.last_seen > IDLE_SECONDS:
                     self._release(token)
 
+    def close(self, seconds: float = 5) -> None:
+        """Release everything, and give the jobs so long to end their workers."""
+        with self._lock:
+            jobs = [job for each in self._workspaces.values() for job in list(each.jobs.values())]
+            for token in list(self._workspaces):
+                self._release(token)
+        deadline = time.monotonic() + seconds
+        for job in jobs:
+            job.ended.wait(deadline - time.monotonic())
+
     def _reserve(self, asking: Workspace, nbytes: int) -> None:
         with self._lock:
             sizes = {token: workspace.nbytes for token, workspace in self._workspaces.items()}

@@ -41,7 +41,8 @@ class Workspace:
 
     @property
     def nbytes(self) -> int:
-        return size_of([self.study, self.previous, self.cache])
+        promised = sum(job.promised_bytes for job in list(self.jobs.values()))
+        return size_of([self.study, self.previous, self.cache]) + promised
 
     def open(self, inputs: Inputs, settings: Settings | None = None) -> Study:
         """Start on new data. It is accepted even if it needs other settings to be prepared."""
@@ -97,10 +98,11 @@ class Workspace:
 
     def start_runs(self) -> None:
         study = self.study
-        if study is None:
+        if study is None or self._under_way(RUNS, study.runs_key):
             return
         study.check()
-        self.reserve(self, (study.settings.runs - len(study.runs)) * len(study.prepared.values))
+        nbytes = (study.settings.runs - len(study.runs)) * len(study.prepared.values)
+        self.reserve(self, nbytes)
 
         def work(progress: Progress) -> None:
             study.run(progress)
@@ -108,19 +110,20 @@ class Workspace:
                 progress.begin("Scoring")
                 study.analysis()
 
-        self.start(RUNS, study.runs_key, work)
+        self.start(RUNS, study.runs_key, work, nbytes)
 
     def start_cached(self, kind: str, key: str, work: Callable[[Progress], object]) -> None:
         self.start(kind, key, lambda progress: self.cache.get(kind, key, lambda: work(progress)))
 
-    def start(self, kind: str, key: str, work: Callable[[Progress], object]) -> None:
+    def start(
+        self, kind: str, key: str, work: Callable[[Progress], object], nbytes: int = 0
+    ) -> None:
         """Queue `work`, unless it is under way already. It supersedes other work of its kind."""
         with self._lock:
-            earlier = self.jobs.get(kind)
-            if earlier and earlier.active and earlier.key == key:
+            if self._under_way(kind, key):
                 return
             self.stop(kind)
-            job = Job(key, work)
+            job = Job(key, work, nbytes)
             self.queue.submit(job)
             self.jobs[kind] = job
 
@@ -135,6 +138,10 @@ class Workspace:
     def stop_all(self) -> None:
         for kind in list(self.jobs):
             self.stop(kind)
+
+    def _under_way(self, kind: str, key: str) -> bool:
+        job = self.job(kind, key)
+        return job is not None and job.active and not job.progress.stop_requested
 
     def _open(self, study: Study, *, keep_names: bool = False) -> None:
         with self._lock:
@@ -158,9 +165,10 @@ class Workspace:
         key = study.reference_key if valid else ""
         if key != self._named and not keep_names:
             study = study.changed(names=self._names.get(key, ()))
+        same_count = self.study and self.study.settings.runs == study.settings.runs
         self.study, self._named, self._names[key] = study, key, study.settings.names
-        if not valid or not self.job(RUNS, study.runs_key):
-            self.stop(RUNS)  # nobody could see its result; the runs so far stay in the cache
+        if not (valid and same_count and self.job(RUNS, study.runs_key)):
+            self.stop(RUNS)  # no longer what is asked for; the runs so far stay in the cache
 
 
 def _first_k(inputs: Inputs, items: str) -> int:

@@ -13,7 +13,10 @@ def stay_offline() -> None:
 if __name__ == "__main__":
     from streamlit.web.cli import main
 
-    import clustagree_core.server.process  # noqa: F401 (warms up before the first visitor comes)
+    from clustagree_core.server.process import REGISTRY  # warms up before the first visitor comes
 
     stay_offline()
-    main(["run", *sys.argv[1:]], prog_name="clustagree")
+    try:
+        main(["run", *sys.argv[1:]], prog_name="clustagree")
+    finally:
+        REGISTRY.close()  # or Python would wait for the tasks in hand

@@ -54,6 +54,10 @@ def workspace() -> Workspace:
     return found
 
 
+def is_gone() -> bool:
+    return REGISTRY.find(_token()) is None
+
+
 def attempt(action: Callable[[], object]) -> None:
     """For widget callbacks: a refusal is shown at the top of the page that follows."""
     try:

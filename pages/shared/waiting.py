@@ -57,13 +57,13 @@ def follow(job: Job | None, so_far: Callable[[], None] | None = None) -> bool:
 
 @st.fragment(run_every=POLL_SECONDS)
 def _progress(job: Job, so_far: Callable[[], None] | None) -> None:
-    if not job.active:
+    if not job.active or session.is_gone():
         st.rerun()
     queue, stopping = session.workspace().queue, job.progress.stop_requested
     if ahead := queue.jobs_ahead(job):
-        text = f"Waiting for the server: {counted(ahead, 'job')} ahead of yours."
+        text = f"Waiting for the server: {counted(ahead, 'job')} ahead of yours. Jobs take turns."
     else:
-        text = "Stopping after the runs in hand" if stopping else str(job.progress)
+        text = "Stopping" if stopping else str(job.progress)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.progress(job.progress.fraction, text)
         st.button("Stop", on_click=queue.stop, args=(job,), disabled=stopping)

@@ -1,14 +1,16 @@
 """Spreading tasks over the cores."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any, TypeVar
 
 from clustagree_core.errors import InputError, WorkerLostError
-from clustagree_core.progress import Progress
+from clustagree_core.parallel.processes import process_pool
+from clustagree_core.progress import CURRENT, Progress, StoppedError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -43,11 +45,8 @@ class Workers:
         """One task, now. It has a process of its own if it would hold up other visitors."""
         if releases_gil or not self.shared_process or seconds < UNNOTICED_SECONDS:
             return function()
-        from joblib.externals.loky import ProcessPoolExecutor
-
-        with _explaining_lost_workers(), ProcessPoolExecutor(1) as executor:
-            result: Result = executor.submit(function).result()
-        return result
+        with _explaining_lost_workers(), process_pool(1) as pool:
+            return _result(pool.submit(function), CURRENT.get() or Progress())
 
     def gather(
         self,
@@ -77,36 +76,61 @@ class Workers:
         seconds: float,
         progress: Progress,
     ) -> Iterator[Result]:
-        """Results in the tasks' order. After a stop, only those of tasks already handed out.
+        """Results in the tasks' order. After a stop, only those that were all but finished.
 
         `seconds` is a rough total for all tasks on one core.
         """
-        import joblib
         from threadpoolctl import threadpool_limits
 
         wanted = takewhile(lambda _: not progress.stop_requested, tasks)
-        with _explaining_lost_workers(), threadpool_limits(1), ExitStack() as connections:
+        with _explaining_lost_workers(), threadpool_limits(1), suppress(StoppedError):
             if self.scheduler:
-                client = connections.enter_context(_connect(self.scheduler))
-                backend = {
-                    "backend": "dask",
-                    "client": client,
-                    "wait_for_workers_timeout": DASK_WAIT_SECONDS,
-                }
+                yield from _on_cluster(self.scheduler, function, wanted)
+            elif self._worth_a_pool(releases_gil, seconds):
+                with (ThreadPoolExecutor if releases_gil else process_pool)(self.cores) as pool:
+                    yield from _in_order(pool, function, wanted, 2 * self.cores, progress)
             else:
-                backend = self._local_backend(releases_gil, seconds)
-            with joblib.parallel_config(**backend):
-                parallel = joblib.Parallel(return_as="generator", batch_size=1)
-            yield from parallel(joblib.delayed(function)(task) for task in wanted)
+                yield from map(function, wanted)
 
-    def _local_backend(self, releases_gil: bool, seconds: float) -> dict[str, Any]:
-        if releases_gil:
-            return {"backend": "threading", "n_jobs": self.cores}
-        if seconds < (UNNOTICED_SECONDS if self.shared_process else PROCESS_START_SECONDS):
-            return {"backend": "sequential"}
-        # joblib would run a single worker's tasks in this process.
-        count = max(2, self.cores) if self.shared_process else self.cores
-        return {"backend": "loky", "n_jobs": count, "inner_max_num_threads": 1}
+    def _worth_a_pool(self, releases_gil: bool, seconds: float) -> bool:
+        if self.shared_process and not releases_gil:
+            return seconds >= UNNOTICED_SECONDS
+        return self.cores > 1 and (releases_gil or seconds >= PROCESS_START_SECONDS)
+
+
+def _in_order(
+    pool: Executor,
+    function: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    ahead: int,
+    progress: Progress,
+) -> Iterator[Result]:
+    """Tasks are handed out only as results are taken, so a caller that pauses frees the cores."""
+    pending: deque[Future[Result]] = deque()
+    for task in tasks:
+        pending.append(pool.submit(function, task))
+        if len(pending) > ahead:
+            yield _result(pending.popleft(), progress)
+    for future in pending:
+        yield _result(future, progress)
+
+
+def _result(future: Future[Result], progress: Progress) -> Result:
+    while not wait([future], UNNOTICED_SECONDS).done:
+        progress.raise_if_stopped()
+    return future.result()
+
+
+def _on_cluster(
+    address: str, function: Callable[[Task], Result], tasks: Iterable[Task]
+) -> Iterator[Result]:
+    import joblib
+
+    with _connect(address) as client:
+        patience = {"wait_for_workers_timeout": DASK_WAIT_SECONDS}
+        with joblib.parallel_config(backend="dask", client=client, **patience):
+            parallel = joblib.Parallel(return_as="generator", batch_size=1)
+        yield from parallel(joblib.delayed(function)(task) for task in tasks)
 
 
 def _connect(address: str) -> Any:
