@@ -3,11 +3,12 @@ import streamlit as st
 from clustagree_core.explain import sentences
 from clustagree_core.explain.tables import comparison_table
 from clustagree_core.figures.histograms import global_histogram
-from pages.shared.navigation import enter_page, next_step
+from pages.shared.choosing import summaries
+from pages.shared.navigation import enter_page, link, next_step
 from pages.shared.steps import require_analysis
 from pages.shared.text import literal
 from pages.shared.verdicts import show_verdicts
-from pages.shared.widgets import alpha_control, chart
+from pages.shared.widgets import alpha_control, chart, glossary
 
 enter_page()
 st.title("Agreement")
@@ -15,9 +16,13 @@ study, analysis = require_analysis()
 items = analysis.prepared.items
 
 show_verdicts(analysis)
+if any(verdict.close_call for verdict in analysis.verdicts.values()):
+    link("run", "Add more runs")
 
-with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
+with st.container(horizontal=True, vertical_alignment="bottom"):
     alpha_control(study)
+    glossary(sentences.verdict_meanings(analysis) | summaries(study))
+    st.space("stretch")
     next_step("genes", f"See which {items} to distrust")
 
 for position, names in enumerate(analysis.on_equal_items() or [[]]):

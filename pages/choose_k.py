@@ -8,7 +8,8 @@ from clustagree_core.figures.sweep import sweep_panels
 from clustagree_core.studies.sweep import sweep, sweep_key, sweep_seconds
 from clustagree_core.studies.trials import default_values, largest_k, sweepable
 from pages.shared import session, waiting
-from pages.shared.navigation import enter_page, go_to, link
+from pages.shared.choosing import k_control
+from pages.shared.navigation import enter_page, go_to, next_step
 from pages.shared.steps import require_study
 from pages.shared.text import literal
 from pages.shared.widgets import chart
@@ -18,7 +19,7 @@ st.title("Choose K")
 study = require_study()
 answer, onward, panels = (
     st.container(),
-    st.container(horizontal=True, vertical_alignment="center"),
+    st.container(horizontal=True, vertical_alignment="bottom"),
     st.container(),
 )
 
@@ -63,22 +64,34 @@ except InputError as error:  # shown here, so that the way on stays open
     result = None
     answer.error(literal(error))
 
+k = result.suggestion if result and result.suggestion != 1 else None
+clear = bool(k and result and result.clear)
 with onward:
-    k = result.suggestion if result and result.suggestion != 1 else None
-    kind: Any = "primary" if result and result.clear else "secondary"
+    k_control(study, width=190)
+    if k != study.settings.k:
+        next_step(
+            "methods", f"Go on with K = {study.settings.k}", primary=bool(result) and not clear
+        )
     if k and st.button(
-        f"Use K = {k}", type=kind, icon=":material/arrow_forward:", icon_position="right"
+        f"Use K = {k}",
+        type="primary" if clear or k == study.settings.k else "secondary",
+        icon=":material/arrow_forward:",
+        icon_position="right",
     ):
         session.workspace().change(k=k)
         go_to("methods")
-    if k != study.settings.k:
-        link("methods", f"Go on with K = {study.settings.k}")
 
 if result:
     first, *rest = result.sentences
-    doubtful = setting == "k" and not (k and result.clear)
-    (answer.warning if doubtful else answer.info)(f"**{first}**")
-    answer.text(" ".join(rest), width="stretch")
+    if setting == "k" and not clear:
+        answer.info(
+            "**The data does not single out a number of clusters.** That is common. Take as many "
+            "as you expect or can interpret: the results will show which of them hold."
+        )
+        answer.caption(literal(" ".join(result.sentences)))
+    else:
+        answer.success(f"**{first}**")
+        answer.caption(literal(" ".join(rest)))
     with panels:
         chart(sweep_panels(result), "sweep")
         marked = ["The dashed line is the suggestion."] if result.suggestion else []

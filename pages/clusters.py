@@ -49,7 +49,7 @@ st.dataframe(
     hide_index=True,
     row_height=28,
     column_config={
-        "Cluster": st.column_config.TextColumn(width="medium"),
+        "Cluster": st.column_config.TextColumn(width="medium" if study.settings.names else "small"),
         "Stability": share_column(),
     }
     | dict.fromkeys(

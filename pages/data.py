@@ -1,6 +1,7 @@
 import streamlit as st
 
 from clustagree_core.explain.previews import set_aside, table_head
+from clustagree_core.explain.setup import split_notes
 from clustagree_core.figures.heatmaps import data_heatmap
 from clustagree_core.server.workspace import problem_with
 from pages.shared import session
@@ -32,14 +33,19 @@ with st.container():
             f"{n_items:,} of {len(prepared.input_ids):,} {prepared.items} are ready to be "
             f"clustered, on {n_features:,} values each."
         )
-    bullets([*study.inputs.notes, *([] if problem else prepared.steps)])
+    surprising, routine = split_notes(study.inputs.notes)
+    for note in surprising:
+        st.warning(literal(note), icon=":material/warning:")
+    if not problem and prepared.noise is not None and study.sample_quality.odd_samples:
+        st.warning(literal(study.sample_quality.sentence), icon=":material/warning:")
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     items_control(study)
     st.space("stretch")
     link("design", "Check the sample sheet")
-    link("methods", "Choose methods")
     if not problem:
         next_step("choose_k", "Choose the number of clusters")
+with st.container(key="steps"):
+    bullets([*routine, *([] if problem else prepared.steps)], quiet=True)
 
 with st.expander("How the file is read", expanded=bool(table.doubt)):
     layout_controls(study.inputs)

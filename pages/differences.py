@@ -14,7 +14,7 @@ from pages.shared.steps import require_analysis
 from pages.shared.text import bullets, literal
 from pages.shared.widgets import bound, chart, download
 
-TOLD_FIRST = 7
+TOLD_FIRST = 4
 
 
 def show_comparison(analysis: Analysis, name: str) -> None:

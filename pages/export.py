@@ -30,7 +30,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.caption("For any figure as SVG, point at it and click the camera.")
 
 st.subheader("For your methods section", anchor=False)
-st.code(f"{methods_paragraph(analysis)}\n\n{CITATION}", language=None, wrap_lines=True)
+with st.container(key="prose"):
+    st.code(f"{methods_paragraph(analysis)}\n\n{CITATION}", language=None, wrap_lines=True)
 st.subheader("To repeat it from a terminal", anchor=False)
 st.code(repeat_command(analysis), language=None, wrap_lines=True)
 st.caption("Run it in the folder that holds the files that it names.")

@@ -130,8 +130,8 @@ st.markdown(literal(functions.suggesting))
 if len(functions.suggestions):
     show_table(functions.suggestions)
     st.caption(
-        "On yeast genes whose function was hidden, the first hypothesis was right for 22% to 46% "
-        "of core genes, depending on the data set. Chance gave 4% to 12%."
+        "These are leads for an experiment: they beat chance, but most will be wrong. The "
+        "manual's page on gene function (docs/function.md) has the measured rates."
     )
     download_table("Download the hypotheses", functions.suggestions, "suggestions.csv")
 

@@ -8,7 +8,7 @@ from pages.shared.navigation import enter_page, next_step
 from pages.shared.screening import forget_list, screen_controls
 from pages.shared.steps import require_analysis
 from pages.shared.text import bullets, literal
-from pages.shared.widgets import alpha_control, download
+from pages.shared.widgets import alpha_control, download, glossary
 
 enter_page()
 heading = st.empty()
@@ -17,7 +17,8 @@ study, analysis = require_analysis()
 items = analysis.prepared.items
 heading.title(items.capitalize())
 
-st.markdown(f"**{sentences.status_sentence(analysis)}**")
+ambiguous = literal(analysis.remember(sentences.ambiguous_sentence))
+st.markdown(f"**{sentences.status_sentence(analysis)}** {ambiguous}")
 for names in analysis.on_equal_items():
     bullets(f"{analysis.compared[n].title}: {sentences.flag_sentence(analysis, n)}" for n in names)
     st.caption(sentences.noise_flag_sentence(analysis, names[0]))
@@ -33,9 +34,7 @@ if screen.pasted.strip():
 ticked = pick_item(analysis, chosen, "items")
 with st.container(horizontal=True, vertical_alignment="center"):
     st.caption(f"{listed_phrase(analysis, chosen)}, most doubtful first. Tick one to see it below.")
-    with st.popover("What the words mean"):
-        meanings = sentences.status_meanings(items)
-        st.markdown("\n".join(f"- **{word}**: {meaning}" for word, meaning in meanings.items()))
+    glossary(sentences.status_meanings(items))
     download("This list", lambda: to_csv(analysis.analysed_items.iloc[chosen]), "selected.csv")
     download(f"All {items} (CSV)", lambda: to_csv(analysis.items), "items.csv")
 

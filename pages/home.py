@@ -1,7 +1,7 @@
 import streamlit as st
 
 from clustagree_core.examples import EXAMPLES
-from pages.shared.navigation import enter_page, link
+from pages.shared.navigation import enter_page, next_step
 from pages.shared.steps import example_button
 
 enter_page()
@@ -14,7 +14,7 @@ st.markdown(
 )
 with st.container(horizontal=True, vertical_alignment="center"):
     example_button(EXAMPLES[0], "Show me an example")
-    link("data", "Load my data")
+    next_step("data", "Load my data", primary=False)
 
 STEPS = {
     "1. Cluster": "One method is the reference. Other methods, or classes that you already have, "
@@ -27,6 +27,12 @@ STEPS = {
 for column, (title, text) in zip(st.columns(3, border=True), STEPS.items(), strict=True):
     column.subheader(title, anchor=False)
     column.write(text)
+
+st.subheader("Try it on", anchor=False)
+for column, example in zip(st.columns(len(EXAMPLES)), EXAMPLES, strict=True):
+    with column:
+        example_button(example, example.title, primary=False)
+        st.caption(example.description)
 
 st.caption(
     "Your data stays on the computer that runs ClustAgree. The method is from Liu, Lee, Casella "

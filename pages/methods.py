@@ -3,9 +3,10 @@ from functools import partial
 import streamlit as st
 
 from clustagree_core.agreement.measures import WEIGHT_SCHEMES
+from clustagree_core.explain.setup import first_look
 from clustagree_core.figures.profiles import cluster_profiles
 from clustagree_core.methods import METHODS
-from clustagree_core.methods.base import MAX_CLUSTERS
+from clustagree_core.progress import describe_duration
 from pages.shared import choosing, session
 from pages.shared.navigation import enter_page, next_step
 from pages.shared.steps import clustered, require_study
@@ -31,15 +32,7 @@ def add_copy() -> None:
 reference, compared, classes = st.columns(3, gap="medium")
 with reference:
     choosing.reference_control(study)
-    setting(
-        st.number_input,
-        "Number of clusters (K)",
-        study,
-        "k",
-        min_value=2,
-        max_value=MAX_CLUSTERS,
-        help="Every method is asked for this many clusters.",
-    )
+    choosing.k_control(study)
 with compared:
     choosing.compared_control(study)
 with classes:
@@ -76,6 +69,14 @@ with st.expander("Expert settings"):
         width=300,
         help="The paper's weights make rare kinds of pair count more. You can also type four "
         "numbers, for pairs together in both, the reference only, the other only, and neither.",
+    )
+if quick := first_look(study):
+    st.warning(
+        f"With {literal(study.reference_choice.title)} as the reference, {study.settings.runs:,} "
+        f"runs take **{describe_duration(study.seconds_left)}**. The next page offers a first "
+        f"look with {quick.settings.runs:,}, in {describe_duration(quick.seconds_left)}. Only the "
+        "reference is repeated, so a slow method costs little as a comparison.",
+        icon=":material/schedule:",
     )
 next_step("run", "Go on to the run")
 

@@ -9,7 +9,7 @@ from clustagree_core.methods.base import MethodChoice
 from clustagree_core.methods.divisive import DIVISIVE, MAX_ITEMS
 from clustagree_core.methods.spectral import SPECTRAL
 from pages.shared import waiting
-from pages.shared.navigation import enter_page
+from pages.shared.navigation import enter_page, next_step
 from pages.shared.steps import clustered, require_study
 from pages.shared.widgets import chart
 
@@ -129,3 +129,4 @@ view = st.segmented_control(
     label_visibility="collapsed",
 )
 VIEWS[view or "PCA"]()
+next_step("robustness", "See whether the verdict holds")

@@ -5,7 +5,7 @@ import streamlit as st
 from clustagree_core.figures.studies import noise_curves, verdict_matrix
 from clustagree_core.studies import robustness
 from pages.shared.choosing import title_of
-from pages.shared.navigation import enter_page, link
+from pages.shared.navigation import enter_page, link, next_step
 from pages.shared.steps import require_study
 from pages.shared.text import literal
 from pages.shared.waiting import computed
@@ -17,6 +17,7 @@ SLOW_SECONDS = 120
 enter_page()
 st.title("Robustness")
 study = robustness.with_few_runs(require_study())
+answer = st.container()
 view = st.segmented_control(
     "Would the verdict change with…", [PAIRS, NOISE], default=PAIRS, required=True
 )
@@ -51,9 +52,10 @@ else:
 
 key, estimate = " ".join(v.key for v in variants), sum(v.seconds_left for v in variants)
 if findings := computed(f"robustness {view}", key, work, estimate, "Find out"):
-    for sentence in findings.sentences:
-        st.markdown(f"**{literal(sentence)}**")
+    if findings.sentences:
+        answer.info("  \n".join(map(literal, findings.sentences)))
     if len(findings.table):
         chart(draw(findings.table), "robustness")
         st.caption(f"{legend} Each verdict rests on {study.settings.runs:,} runs.")
         download_table("Table (CSV)", findings.table, "robustness.csv")
+next_step("export", "Export the results", primary=bool(findings))

@@ -1,11 +1,12 @@
 import streamlit as st
 
+from clustagree_core.explain.setup import first_look
 from clustagree_core.judge.thresholds import fewest_runs
 from clustagree_core.perturb.models import PERTURBATIONS
 from clustagree_core.progress import describe_duration
 from clustagree_core.settings import MAX_RUNS
 from pages.shared.navigation import enter_page, next_step
-from pages.shared.steps import follow_runs, require_study, run_button, runs_so_far
+from pages.shared.steps import follow_runs, require_study, run_buttons, runs_so_far
 from pages.shared.waiting import PATIENCE_SECONDS
 from pages.shared.widgets import setting
 
@@ -19,7 +20,7 @@ st.write(
     "Together the runs show how far noise alone moves the clusters."
 )
 
-strength, runs, seed, _ = st.columns(4)
+strength, runs, _ = st.columns(3)
 with strength:
     if "sigma" in model.strength:
         quick = study.seconds_to_cluster(settings.reference) <= PATIENCE_SECONDS
@@ -51,7 +52,7 @@ with runs:
         step=1000,
         help="1,000 give a first look; the paper used 10,000. Raise it later to add more.",
     )
-with seed:
+with st.expander("Expert settings"), st.container(horizontal=True):
     setting(
         st.number_input,
         "Seed",
@@ -60,7 +61,6 @@ with seed:
         min_value=0,
         help="One seed always gives one result.",
     )
-with st.expander("Expert settings"), st.container(horizontal=True):
     setting(
         st.selectbox,
         "How copies are made",
@@ -92,8 +92,9 @@ elif done:
     st.info(f"{done:,} of {settings.runs:,} runs are finished and kept.")
 with st.container(horizontal=True, vertical_alignment="center"):
     if done < settings.runs:
-        run_button(f"Add {settings.runs - done:,} runs" if done else "Start")
-        st.caption(f"This takes {describe_duration(study.seconds_left)}.", width="content")
+        run_buttons(study, f"Add {settings.runs - done:,} runs" if done else "Start")
+        if not first_look(study):
+            st.caption(f"This takes {describe_duration(study.seconds_left)}.", width="content")
     if done >= fewest_runs(settings.alpha):
         next_step("agreement", "See the verdict")
 runs_so_far(study)

@@ -64,8 +64,9 @@ def clusters_sentence(analysis: Analysis) -> str:
 def cluster_table_legend(analysis: Analysis) -> str:
     items = analysis.prepared.items
     return (
-        f"Stability and agreement are means over a cluster's {items}. Lowest and Highest give the "
-        "range of their mean local agreement."
+        f"Core {items} are safe to interpret. Stability is how often a member stays with its "
+        "cluster under noise, and agreement how well it keeps its companions (1 is perfect): the "
+        "mean over the members, and the lowest and highest of them."
     )
 
 

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from clustagree_core.explain.clusters import is_core
+from clustagree_core.explain.screening import Screen
 from clustagree_core.judge.verdict import (
     AGREE,
     BORDERLINE,
@@ -17,6 +19,20 @@ from clustagree_core.result import Analysis
 from clustagree_core.wording import counted, joined
 
 MAX_NAMED = 12
+MAX_PLACES = 2
+LOOSE_SHARE = 0.25
+
+
+def context_line(analysis: Analysis) -> str:
+    """What the results are of."""
+    reference = analysis.reference
+    parts = (
+        analysis.inputs.table.name,
+        f"{len(analysis.status):,} {analysis.prepared.items}",
+        f"{counted(len(reference.clusters), 'cluster')} by {reference.title}",
+        f"{len(analysis.runs):,} runs",
+    )
+    return " · ".join(parts)
 
 
 def verdict_sentence(analysis: Analysis, name: str) -> str:
@@ -48,6 +64,17 @@ def verdict_sentence(analysis: Analysis, name: str) -> str:
     return f"{title} cannot be judged against {reference}: {match}, but {why}."
 
 
+def loose_sentence(analysis: Analysis) -> str:
+    """A warning against reading `agree` as `the same`. Empty when there is no such risk."""
+    agreeing = [v.comparison for v in analysis.verdicts.values() if v.word == AGREE]
+    if not any(len(c.misclassified) > LOOSE_SHARE * len(c.items) for c in agreeing):
+        return ""
+    return (
+        f"Here “agree” does not mean alike: noise alone moves many {analysis.prepared.items} "
+        "between these clusters. Rely on the core ones, or try fewer clusters."
+    )
+
+
 def apart_sentence(analysis: Analysis, name: str) -> str:
     """The items placed differently, by name, when they are few enough to read."""
     apart = analysis.prepared.ids[analysis.verdicts[name].comparison.misclassified]
@@ -73,11 +100,15 @@ def flag_sentence(analysis: Analysis, name: str) -> str:
     own = analysis.reference.labels[verdict.comparison.items]
     clusters, counts = np.unique(own[verdict.flags == REGROUPED], return_counts=True)
     if len(clusters):
-        where = ", ".join(
-            f"{count:,} in cluster {analysis.reference.name_of(cluster)}"
-            for cluster, count in zip(clusters.tolist(), counts, strict=True)
-        )
-        text += f"; {verdict.n_flagged:,} flagged with those regrouped ({where})"
+        largest = np.argsort(-counts, kind="stable")[:MAX_PLACES]
+        where = [
+            f"{counts[at]:,} in cluster {analysis.reference.name_of(int(clusters[at]))}"
+            for at in largest
+        ]
+        if rest := counts.sum() - counts[largest].sum():
+            where.append(f"{rest:,} elsewhere")
+        text += f" and {counts.sum():,} regrouped ({', '.join(where)})"
+        text += f", so {verdict.n_flagged:,} flagged"
     return f"{text}."
 
 
@@ -98,6 +129,15 @@ def status_sentence(analysis: Analysis) -> str:
         f"Of {len(analysis.status):,} {analysis.prepared.items}, {core:,} are core (safe to "
         f"interpret), {borderline:,} borderline and {unstable:,} unstable."
     )
+
+
+def ambiguous_sentence(analysis: Analysis) -> str:
+    """The items that are not core, the most doubtful first: all of a few, or the first of many."""
+    ranked = Screen().select(analysis)
+    ids = analysis.prepared.ids[ranked[~is_core(analysis)[ranked]]]
+    if len(ids) > MAX_NAMED:
+        return f"Most doubtful: {', '.join(ids[:3])}."
+    return f"Ambiguous: {', '.join(ids)}." if len(ids) else ""
 
 
 def structure_sentence(analysis: Analysis) -> str:
@@ -154,6 +194,20 @@ def number_notes(analysis: Analysis) -> list[str]:
         "Placed differently: outside the best one-to-one matching of the two sets of clusters.",
         structure_sentence(analysis),
     ]
+
+
+def verdict_meanings(analysis: Analysis) -> dict[str, str]:
+    return {
+        "reference": "the method whose clusters you would report; the others are compared with it",
+        "run": "the reference clusters one disturbed copy of your data, as if you had repeated "
+        "the experiment",
+        "agreement": f"how alike two clusterings treat the pairs of {analysis.prepared.items}: 1 "
+        "if identical, about 0.5 if unrelated",
+        "threshold": "the agreement that nearly all runs reach; a clustering below it disagrees",
+        "p": "the share of runs that differ from the reference at least as much",
+        "adjusted Rand index": "the usual measure, to compare with other work: 1 if identical, 0 "
+        "if unrelated",
+    }
 
 
 def status_meanings(items: str) -> dict[str, str]:

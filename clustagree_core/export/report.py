@@ -33,6 +33,9 @@ class Section:
     def say(self, *told: str) -> None:
         self.blocks += [("text", sentence, "") for sentence in told if sentence]
 
+    def itemise(self, told: list[str]) -> None:
+        self.blocks.append(("list", told, ""))
+
     def draw(self, figure: go.Figure, legend: str) -> None:
         # Plotly's JSON escapes <, > and /, so it cannot end the script element that holds it.
         self.blocks.append(("figure", Markup(figure.to_json()), legend))
@@ -75,7 +78,7 @@ def _agreement(analysis: Analysis) -> Section:
 
 def _clusters(analysis: Analysis) -> Section:
     section = Section("Clusters")
-    section.say(sentences.status_sentence(analysis))
+    section.say(clusters.clusters_sentence(analysis), sentences.status_sentence(analysis))
     section.tabulate(
         analysis.remember(clusters.cluster_table), clusters.cluster_table_legend(analysis)
     )
@@ -90,7 +93,7 @@ def _differences(analysis: Analysis) -> Section:
     section = Section("Where the clusterings differ")
     for name, clustering in analysis.compared.items():
         section.blocks.append(("heading", clustering.title, ""))
-        section.say(" ".join(differences.split_sentences(analysis, name)))
+        section.itemise(differences.split_sentences(analysis, name))
         section.draw(flows.flow_diagram(analysis, name), differences.flow_legend(analysis))
         caption = f"Rows are the reference's clusters, and columns those of {clustering.title}."
         section.tabulate(cross_table(analysis, name).iloc[:, :31], caption)
@@ -103,12 +106,10 @@ def _differences(analysis: Analysis) -> Section:
 def _flagged(analysis: Analysis) -> Section:
     items = analysis.prepared.items
     section = Section(f"Flagged {items}")
+    section.say(sentences.ambiguous_sentence(analysis))
     for names in analysis.on_equal_items():
-        section.say(
-            *(
-                f"{analysis.compared[n].title}: {sentences.flag_sentence(analysis, n)}"
-                for n in names
-            )
+        section.itemise(
+            [f"{analysis.compared[n].title}: {sentences.flag_sentence(analysis, n)}" for n in names]
         )
         section.say(sentences.noise_flag_sentence(analysis, names[0]))
     flagged = {item for name in analysis.compared for item in Screen(fails=name).select(analysis)}

@@ -23,10 +23,10 @@ PANELS = {
     ),
     "silhouette": (
         "Silhouette: higher is better",
-        "How much closer members are to their own cluster than to the next.",
+        "How much nearer members are to their cluster than to the next.",
     ),
     "figure_of_merit": (
-        "Figure of merit: see where it levels off",
+        "Figure of merit: find the bend",
         "How badly the clusters predict measurements that were held back.",
     ),
     "stability": (
@@ -40,7 +40,7 @@ PANELS = {
     "clusters": ("Clusters", "How many clusters the method finds."),
 }
 COLUMNS, PLOT_HEIGHT, HEADING_HEIGHT, AXIS_HEIGHT = 3, 150, 70, 60
-LINE_LENGTH = 40
+LINE_LENGTH = 37
 
 
 def sweep_panels(sweep: Sweep) -> go.Figure:

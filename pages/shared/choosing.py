@@ -11,7 +11,7 @@ from clustagree_core.inputs import Inputs
 from clustagree_core.io.source import Source
 from clustagree_core.io.table import Labelling
 from clustagree_core.methods import METHODS, parse_method
-from clustagree_core.methods.base import Parameter
+from clustagree_core.methods.base import MAX_CLUSTERS, Parameter
 from pages.shared import session
 from pages.shared.widgets import bound, setting, upload
 
@@ -34,6 +34,25 @@ def reference_control(study: Study) -> None:
     st.caption(study.reference_choice.method.summary)
 
 
+def k_control(study: Study, **options: Any) -> None:
+    setting(
+        st.number_input,
+        "Number of clusters (K)",
+        study,
+        "k",
+        min_value=2,
+        max_value=MAX_CLUSTERS,
+        help="Every method is asked for this many clusters.",
+        **options,
+    )
+
+
+def summaries(study: Study) -> dict[str, str]:
+    """What each method in use does, by its title."""
+    methods = [parse_method(m).method for m in (study.settings.reference, *study.compared_methods)]
+    return {method.title: method.summary for method in methods}
+
+
 def compared_control(study: Study) -> None:
     chosen = list(dict.fromkeys(study.compared_methods))
     bound(
@@ -45,8 +64,8 @@ def compared_control(study: Study) -> None:
         options=list(dict.fromkeys([*METHODS, *chosen])),
         format_func=title_of,
         wrap=True,
-        help="Agreement between unlike methods is stronger evidence than between near relatives.",
     )
+    st.caption("Agreement between unlike methods, such as Ward and Spectral, is the best evidence.")
 
 
 def labels_control(study: Study) -> None:
@@ -91,7 +110,7 @@ def labels_control(study: Study) -> None:
             "comparison.",
         )
     with st.popover("Add classes from a file", icon=":material/upload:"):
-        upload("Label file: names in the first column, classes in the next", "label file", add_file)
+        upload("Label file: CLS, or a column of names and one of classes", "label file", add_file)
 
 
 def method_settings(method: str, key: str, apply: Callable[[str], object], *, own_k: bool) -> None:

@@ -24,7 +24,7 @@ from pages.shared.text import bullets, literal
 from pages.shared.widgets import chart
 
 LISTED = 500
-HEIGHT = 380
+HEIGHT = 320
 
 
 def share_column(help: str | None = None) -> Any:
@@ -77,11 +77,11 @@ def show_item(analysis: Analysis, item: int) -> None:
     st.subheader(literal(analysis.prepared.ids[item]), anchor=False)
     st.markdown(f"**{literal(item_sentence(analysis, item))}**")
     bullets(flag_reasons(analysis, item))
-    histogram, profile, companions = st.columns([3, 3, 2])
-    with companions:
+    histogram, profile = st.columns(2)
+    with st.expander("Its closest companions"):
         percentages = st.column_config.NumberColumn(format="percent", step=0.01)
         table, config = companion_table(analysis, item), {"Together": percentages}
-        st.dataframe(table, hide_index=True, column_config=config, height=HEIGHT, row_height=40)
+        st.dataframe(table, hide_index=True, column_config=config, width="content")
         st.caption(companion_legend(analysis))
     with histogram:
         groups = analysis.on_equal_items()

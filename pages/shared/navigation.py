@@ -2,6 +2,7 @@
 
 from contextvars import ContextVar
 from pathlib import Path
+from typing import Literal
 
 import streamlit as st
 
@@ -51,6 +52,7 @@ def navigate() -> None:
         layout="wide",
         initial_sidebar_state=220,
     )
+    st.logo(_FOLDER / "shared/logo.svg", size="large")
     chosen = st.navigation(
         {title: list(map(page, pages)) for title, pages in _SECTIONS.items()}, expanded=True
     )
@@ -72,8 +74,9 @@ def enter_page() -> None:
         st.stop()
 
 
-def next_step(name: str, label: str) -> None:
-    if st.button(label, type="primary", icon=":material/arrow_forward:", icon_position="right"):
+def next_step(name: str, label: str, *, primary: bool = True) -> None:
+    kind: Literal["primary", "secondary"] = "primary" if primary else "secondary"
+    if st.button(label, type=kind, icon=":material/arrow_forward:", icon_position="right"):
         go_to(name)
 
 

@@ -4,6 +4,8 @@ import streamlit as st
 
 from clustagree_core.analysis import Study
 from clustagree_core.examples import EXAMPLES, Example
+from clustagree_core.explain.sentences import context_line
+from clustagree_core.explain.setup import first_look
 from clustagree_core.figures.histograms import agreement_histogram
 from clustagree_core.hashing import fingerprint
 from clustagree_core.judge.thresholds import fewest_runs
@@ -48,11 +50,22 @@ def require_analysis() -> tuple[Study, Analysis]:
             f"That takes {describe_duration(study.seconds_left)}."
         )
         with st.container(horizontal=True, vertical_alignment="center"):
-            run_button("Run now")
+            run_buttons(study, "Run now")
             link("run", "Run settings")
         st.stop()
     with st.spinner("Scoring"):
-        return study, study.analysis()
+        analysis = study.analysis()
+    with st.container(key="context"):
+        st.caption(literal(context_line(analysis)))
+    if len(analysis.runs) < study.settings.runs:
+        with st.container(horizontal=True, vertical_alignment="center", border=True):
+            st.markdown(
+                f":material/pause_circle: These results rest on {len(analysis.runs):,} of the "
+                f"{study.settings.runs:,} runs that you asked for.",
+                width="stretch",
+            )
+            st.button(f"Finish them ({describe_duration(study.seconds_left)})", on_click=_start)
+    return study, analysis
 
 
 def clustered(study: Study) -> bool:
@@ -64,11 +77,24 @@ def clustered(study: Study) -> bool:
     )
 
 
-def run_button(label: str) -> None:
-    def start() -> None:
-        session.attempt(lambda: session.workspace().start_runs())
+def run_buttons(study: Study, label: str) -> None:
+    """Before a long wait, a shorter run comes first."""
+    icon = ":material/play_arrow:"
+    if quick := first_look(study):
+        runs, wait = quick.settings.runs, describe_duration(quick.seconds_left)
+        offer = f"First look: {runs:,} runs ({wait})"
+        st.button(offer, type="primary", icon=icon, on_click=_start, args=(runs,))
+        label = f"{label} ({describe_duration(study.seconds_left)})"
+    st.button(label, type="secondary" if quick else "primary", icon=icon, on_click=_start)
 
-    st.button(label, type="primary", icon=":material/play_arrow:", on_click=start)
+
+def _start(runs: int | None = None) -> None:
+    def start() -> None:
+        if runs:
+            session.workspace().change(runs=runs)
+        session.workspace().start_runs()
+
+    session.attempt(start)
 
 
 def follow_runs(study: Study) -> bool:
@@ -82,7 +108,7 @@ def runs_so_far(study: Study) -> None:
 
 
 def example_button(example: Example, label: str, *, primary: bool = True) -> None:
-    if st.button(label, key=example.file, type="primary" if primary else "secondary"):
+    if st.button(label, key=f"{label} {example.file}", type="primary" if primary else "secondary"):
         workspace = session.workspace()
         workspace.open(example.inputs(), example.settings)
         workspace.start_runs()

@@ -16,5 +16,5 @@ def literal(text: object) -> str:
     return f"{fence} {line} {fence}" if line else ""
 
 
-def bullets(lines: Iterable[str]) -> None:
-    st.markdown("\n".join(f"- {literal(line)}" for line in lines))
+def bullets(lines: Iterable[str], *, quiet: bool = False) -> None:
+    (st.caption if quiet else st.markdown)("\n".join(f"- {literal(line)}" for line in lines))

@@ -21,5 +21,7 @@ def show_verdicts(analysis: Analysis) -> None:
             f"**{verdict.word.capitalize()}.** {literal(' '.join(told))}  \n"
             f":small[{sentences.verdict_figures(analysis, name)}]"
         )
+    if loose := sentences.loose_sentence(analysis):
+        st.markdown(loose)
     for name, reason in analysis.failed.items():
         st.error(literal(f"{name} could not be compared. {reason}"))

@@ -1,6 +1,6 @@
 """Widgets whose value lives in the workspace, so that it survives a refresh and is never stale."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -50,13 +50,19 @@ def setting(
 def alpha_control(study: Study) -> None:
     setting(
         st.segmented_control,
-        "Alpha",
+        "False-alarm rate (alpha)",
         study,
         "alpha",
         options=sorted({*ALPHAS, study.settings.alpha}),
         required=True,
-        help="The share of noisy copies that fall below the threshold. A larger alpha flags more.",
+        help="How often noise alone would be called a disagreement. A larger alpha flags more.",
     )
+
+
+def glossary(meanings: Mapping[str, str]) -> None:
+    """For our own words only: they are rendered as Markdown."""
+    with st.popover("What the words mean"):
+        st.markdown("\n".join(f"- **{word}**: {meaning}" for word, meaning in meanings.items()))
 
 
 def upload(label: str, name: str, use: Callable[[Source], object], **options: Any) -> None:

@@ -5,8 +5,10 @@ from streamlit.testing.v1 import AppTest
 
 from clustagree_core.bundle import ROOT
 from clustagree_core.examples import EXAMPLES
+from clustagree_core.io.source import Source
 from clustagree_core.progress import Progress
 from clustagree_core.server.process import REGISTRY
+from clustagree_core.server.workspace import RUNS
 
 PAGES = sorted(path.name for path in (ROOT / "pages").glob("*.py"))
 
@@ -69,3 +71,46 @@ def test_a_visitor_whose_workspace_has_gone_is_told_so():
     app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
     app.query_params["workspace"] = "no such token"
     assert "no longer on the server" in app.run().error[0].value
+
+
+def test_results_say_what_they_are_of_and_when_runs_are_missing():
+    token = workspace_with(EXAMPLES[0], run=True)
+    app = visit("clusters.py", token)
+    assert "cell_cycle.csv · 785 genes · 5 clusters by k-means · 120 runs" in app.caption[0].value
+    assert not any("rest on" in text.value for text in app.markdown)
+    REGISTRY.find(token).change(runs=300)
+    app = visit("clusters.py", token)
+    assert "120 of the 300 runs" in app.markdown[0].value
+    app.button[0].click().run()
+    assert REGISTRY.find(token).jobs[RUNS].ended.wait(60)
+    assert "300 runs" in visit("clusters.py", token).caption[0].value
+
+
+def test_a_long_wait_is_announced_and_one_click_shortens_it():
+    token = workspace_with(EXAMPLES[0], run=False)
+    workspace = REGISTRY.find(token)
+    assert not visit("methods.py", token).warning
+    workspace.change(reference="ward", runs=1_000_000)
+    assert "1,000,000 runs take" in visit("methods.py", token).warning[0].value
+    offer = visit("run.py", token).button[0]
+    assert offer.label.startswith("First look: 1,000 runs")
+    offer.click().run()
+    workspace.stop_all()
+    assert workspace.study.settings.runs == 1000
+
+
+@pytest.mark.parametrize(
+    ("heading", "last_row", "told"),
+    [
+        ("id,a,b,c,d\n", "2-Sep,1,5,2,3", "into dates"),
+        ("id,a,b,c,d\n", "g99,1,5,2", "short line"),
+        ("", "g99,1,5,2,3", "no line of headings"),
+        ("id,a,b,c,d\n", "g99,1,5,2,3", None),
+    ],
+)
+def test_signs_of_a_damaged_file_stand_out_from_the_routine_steps(heading, last_row, told):
+    rows = "".join(f"g{n},{n % 7}.5,{n % 5}.1,{n % 3}.2,{n % 4}.7\n" for n in range(30))
+    token = REGISTRY.create()
+    REGISTRY.find(token).load(Source("table.csv", f"{heading}{rows}{last_row}\n".encode()))
+    warnings = [warning.value for warning in visit("data.py", token).warning]
+    assert [told in warning for warning in warnings] == ([True] if told else [])
