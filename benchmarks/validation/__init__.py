@@ -1,0 +1,1 @@
+"""The parts of the `error_rates` study. All are seeded, and use one core."""
