@@ -1,0 +1,65 @@
+"""Ten browsers on one server: three long jobs, a short one, and six people who only look."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+import pandas as pd
+from playwright.sync_api import Browser
+
+from benchmarks.stress.visiting import Row, arrive, set_up
+from tests.dashboard.browser import Visitor
+from tests.dashboard.launched import serving
+
+LONG = {"runs": 200_000}
+JOBS = [LONG | {"reference": "pam"}, LONG | {"starts": 200}, LONG | {"reference": "spectral"}]
+
+
+def rows(browser: Browser, folder: Path) -> Iterator[Row]:
+    plans = [*JOBS, *[{"runs": 200}] * 7]
+    files = [set_up(folder, f"v{n}", 443 - n, **plan) for n, plan in enumerate(plans)]
+    with serving(folder) as (port, server):
+        visitors = [arrive(browser, port, file) for file in files]  # the first, during warm-up
+        busy, short, looking = visitors[:3], visitors[3], visitors[4:]
+        yield _answers("A page, with no job", looking)
+        for visitor in busy:
+            visitor.button("Start").click()
+        for visitor in busy:
+            visitor.button("Stop").wait_for()
+        start = time.perf_counter()
+        short.click("Start")
+        short.sees("ahead of yours")
+        yield _answers("A page, with four jobs", looking)
+        short.sees("All 200 runs are finished")
+        yield _row("A short job behind three long ones", [time.perf_counter() - start])
+        for visitor in busy:
+            visitor.sees("Stop")
+            visitor.click("Stop")
+            visitor.sees("runs are finished and kept")
+        for n, visitor in enumerate(visitors):
+            visitor.go("Data")
+            visitor.sees(f"{443 - n} of {443 - n} genes")
+        short.go("Genes")
+        genes = pd.read_csv(short.download("All genes"))["id"]
+        assert len(genes) == 440
+        assert genes.str.startswith("v3-").all()
+        for visitor in visitors:
+            visitor.context.close()
+    assert "Traceback" not in server.output, server.output
+
+
+def _answers(what: str, visitors: list[Visitor]) -> Row:
+    seconds = []
+    for title, text in (("Data", "genes are ready"), ("Run", "Expert settings")):
+        for page in (visitor.page for visitor in visitors):
+            start = time.perf_counter()
+            page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True).click()
+            page.get_by_text(text).wait_for()
+            page.wait_for_selector("[data-test-script-state=notRunning]")
+            seconds.append(time.perf_counter() - start)
+    return _row(what, seconds)
+
+
+def _row(what: str, seconds: list[float]) -> Row:
+    return {"Wait for": what, "Median seconds": median(seconds), "Longest": max(seconds)}
