@@ -14,6 +14,8 @@ from clustagree_core.io.source import Source
 from clustagree_core.judge.thresholds import ALPHAS
 from pages.shared import session
 
+PAGE = "open page"
+
 
 def bound(
     widget: Callable[..., Any],
@@ -25,8 +27,11 @@ def bound(
     **options: Any,
 ) -> None:
     """Show `value`, and call `apply` with an edit. If that is refused, `value` comes back."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    # A key that the last page used too still holds the value, but its new widget would not show it.
+    page, drawn_on = st.session_state.get(PAGE), f"{key} drawn on"
+    moved = st.session_state.get(drawn_on) != page
+    if moved or key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key], st.session_state[drawn_on] = value, page
     if options.pop("clearable", False):
         options["value"] = None
 

@@ -3,6 +3,7 @@ import re
 import pandas as pd
 import psutil
 import pytest
+from playwright.sync_api import expect
 
 from clustagree_core import assess
 from clustagree_core.examples import FOLDER
@@ -95,3 +96,11 @@ def test_a_second_visitor_is_served_while_a_slow_method_runs(new_visitor, method
     other.sees("1 job ahead of yours")
     busy.click("Stop")
     other.sees("All 10,000 runs are finished")
+
+
+def test_a_control_on_two_pages_shows_its_value_on_both(visitor):
+    visitor.open("data")
+    visitor.click("Yeast cell cycle")
+    for page in ("Methods", "Choose K", "Methods"):
+        visitor.go(page)
+        expect(visitor.page.get_by_role("spinbutton", name="Number of clusters")).to_have_value("5")

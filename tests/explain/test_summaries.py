@@ -13,7 +13,9 @@ def test_moved_and_regrouped_add_up_to_the_flagged():
     values, truth = blobs(200, 6, 8, noise=0.2, seed=1)
     analysis = assess(with_classes(values, truth // 2), 8, labels="known", runs=60, workers=1)
     told = sentences.flag_sentence(analysis, "known")
-    found = re.fullmatch(r"(\d+) genes? moved and (\d+) regrouped \((.*)\), so (\d+) flagged\.", told)
+    found = re.fullmatch(
+        r"(\d+) genes? moved and (\d+) regrouped \((.*)\), so (\d+) flagged\.", told
+    )
     assert int(found[1]) + int(found[2]) == int(found[4]) == analysis.verdicts["known"].n_flagged
     places = [int(place.split()[0]) for place in found[3].split(", ")]
     assert len(places) == sentences.MAX_PLACES + 1
