@@ -8,7 +8,7 @@ from statistics import median
 import pandas as pd
 from playwright.sync_api import Browser
 
-from benchmarks.stress.visiting import Row, arrive, set_up
+from benchmarks.stress.visiting import Row, load, set_up
 from tests.dashboard.browser import Visitor
 from tests.dashboard.launched import serving
 
@@ -20,13 +20,19 @@ def rows(browser: Browser, folder: Path) -> Iterator[Row]:
     plans = [*JOBS, *[{"runs": 200}] * 7]
     files = [set_up(folder, f"v{n}", 443 - n, **plan) for n, plan in enumerate(plans)]
     with serving(folder) as (port, server):
-        visitors = [arrive(browser, port, file) for file in files]  # the first, during warm-up
+        visitors = [Visitor(browser, f"http://127.0.0.1:{port}") for _ in files]
+        for visitor in visitors:  # together, and while the server is still importing
+            visitor.page.goto(f"{visitor.address}/data", wait_until="commit")
+        for visitor, file in zip(visitors, files, strict=True):
+            load(visitor, file)
         busy, short, looking = visitors[:3], visitors[3], visitors[4:]
         yield _answers("A page, with no job", looking)
         for visitor in busy:
             visitor.button("Start").click()
         for visitor in busy:
             visitor.button("Stop").wait_for()
+        for visitor in busy[1:]:  # three live charts would time the browsers, not the server
+            visitor.go("Data")
         start = time.perf_counter()
         short.click("Start")
         short.sees("ahead of yours")
@@ -34,7 +40,7 @@ def rows(browser: Browser, folder: Path) -> Iterator[Row]:
         short.sees("All 200 runs are finished")
         yield _row("A short job behind three long ones", [time.perf_counter() - start])
         for visitor in busy:
-            visitor.sees("Stop")
+            visitor.go("Run")
             visitor.click("Stop")
             visitor.sees("runs are finished and kept")
         for n, visitor in enumerate(visitors):
