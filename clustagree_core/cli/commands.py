@@ -28,6 +28,8 @@ def inspect(data: str, **options: Any) -> None:
 def assess(data: str, out: str, brief: bool = False, **options: Any) -> None:
     from clustagree_core.export.files import REPORT, WORKBOOK, exports
 
+    if not out:  # an unset shell variable, most likely
+        raise InputError("--out is empty. Name a folder for the results.")
     study = _open(data, out, options)
     try:
         study.run(progress := _progress())
@@ -43,8 +45,8 @@ def assess(data: str, out: str, brief: bool = False, **options: Any) -> None:
         raise
     _print_verdicts(analysis)
     print(f"Results are in {out}", file=sys.stderr)
-    for name in skipped:
-        if Path(out, name).exists():
+    for name in (*skipped, "enrichment.csv", "suggestions.csv"):
+        if name not in files and Path(out, name).exists():
             print(f"{name} there is from an earlier analysis.", file=sys.stderr)
 
 

@@ -29,8 +29,8 @@ class Workers:
     scheduler: str | None = None  # the address of a Dask cluster, whose workers are used instead
 
     def __post_init__(self) -> None:
-        if self.count is not None and not 1 <= self.count <= 1024:
-            raise InputError(f"The number of workers must be from 1 to 1,024, not {self.count}.")
+        if self.count is not None and self.count not in range(1, 1025):
+            raise InputError(f"The number of workers must be from 1 to 1,024, not {self.count!r}.")
 
     @property
     def cores(self) -> int:
