@@ -9,7 +9,6 @@ import streamlit as st
 from clustagree_core.errors import InputError
 from pages.shared import session, text
 from pages.shared.launch import stay_offline
-from pages.shared.widgets import PAGE
 
 _FOLDER = Path(__file__).resolve().parents[1]
 _SECTIONS = {
@@ -57,7 +56,6 @@ def navigate() -> None:
     chosen = st.navigation(
         {title: list(map(page, pages)) for title, pages in _SECTIONS.items()}, expanded=True
     )
-    st.session_state[PAGE] = chosen.url_path
     st.html(_FOLDER / "shared/style.css")
     mark = _navigating.set(True)
     try:

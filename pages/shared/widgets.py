@@ -14,8 +14,6 @@ from clustagree_core.io.source import Source
 from clustagree_core.judge.thresholds import ALPHAS
 from pages.shared import session
 
-PAGE = "open page"
-
 
 def bound(
     widget: Callable[..., Any],
@@ -27,11 +25,9 @@ def bound(
     **options: Any,
 ) -> None:
     """Show `value`, and call `apply` with an edit. If that is refused, `value` comes back."""
-    # A key that the last page used too still holds the value, but its new widget would not show it.
-    page, drawn_on = st.session_state.get(PAGE), f"{key} drawn on"
-    moved = st.session_state.get(drawn_on) != page
-    if moved or key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key], st.session_state[drawn_on] = value, page
+    # Set every time: after a change of page, or a draw that was cut short, the browser would show
+    # the widget's own default, and send that back as an edit.
+    st.session_state[key] = value
     if options.pop("clearable", False):
         options["value"] = None
 
