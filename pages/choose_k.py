@@ -83,7 +83,10 @@ with onward:
 
 if result:
     first, *rest = result.sentences
-    if setting == "k" and not clear:
+    if result.suggestion == 1:
+        answer.warning(f"**{first}**")
+        answer.caption(literal(" ".join(rest)))
+    elif setting == "k" and not clear:
         answer.info(
             "**The data does not single out a number of clusters.** That is common. Take as many "
             "as you expect or can interpret: the results will show which of them hold."

@@ -47,7 +47,7 @@ def cluster_table(analysis: Analysis) -> pd.DataFrame:
 def clusters_sentence(analysis: Analysis) -> str:
     table, items = analysis.remember(cluster_table), analysis.prepared.items
     if not analysis.structure.present:
-        return "The data cannot be told from noise, so none of these clusters can be trusted."
+        return "The data shows no structure, so none of these clusters can be trusted."
     weak = table[table["Core"] <= table["Size"] / 2]
     if weak.empty:
         least = (100 * table["Core"] // table["Size"]).min()

@@ -84,7 +84,7 @@ def robust_sentence(analysis: Analysis) -> str:
         f"{who} clusterings agree on {counted(len(robust.clusters), 'robust cluster')}, with "
         f"{total - left:,} of {total:,} {analysis.prepared.items}"
         + (f"; {left:,} {'is' if left == 1 else 'are'} left unassigned." if left else ".")
-        + ("" if analysis.structure.present else " But the data cannot be told from noise.")
+        + ("" if analysis.structure.present else " But the data shows no structure.")
     )
 
 

@@ -74,7 +74,7 @@ def item_sentence(analysis: Analysis, item: int) -> str:
     if went.split_off >= 0.05:
         text += f" In {percent(went.split_off)} it splits off with part of its own cluster."
     if not analysis.structure.present:
-        return f"{text} The data cannot be told from noise, so that means little."
+        return f"{text} The data shows no structure, so that means little."
     if status in (CORE, UNSTABLE):
         return text
     reasons = {

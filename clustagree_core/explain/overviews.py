@@ -3,15 +3,28 @@
 import numpy as np
 
 from clustagree_core.arrays import Ints
+from clustagree_core.clusterings import Clustering
 from clustagree_core.explain.clusters import members, status_ranks
 from clustagree_core.explain.common import lasting
 from clustagree_core.explain.differences import has_partial_labels
-from clustagree_core.figures.features import shown_columns
+from clustagree_core.prepare.pipeline import Prepared
 from clustagree_core.result import Analysis
 
 MAX_PANELS = 24
 MAX_LINES = 50
 MAX_ROWS = 600
+MAX_UNORDERED = 100
+TELLING_FEATURES = 60
+
+
+def shown_columns(prepared: Prepared, clustering: Clustering | None) -> Ints:
+    """All features, or of very many unordered ones those that differ most, grouped by peak."""
+    values = prepared.values
+    if prepared.features.ordered or values.shape[1] <= MAX_UNORDERED:
+        return np.arange(values.shape[1])
+    profiles = clustering.centres(values) if clustering else values
+    telling = np.argsort(-profiles.var(axis=0), kind="stable")[:TELLING_FEATURES]
+    return telling[np.argsort(profiles[:, telling].argmax(axis=0), kind="stable")]
 
 
 def drawn_columns(analysis: Analysis) -> Ints:

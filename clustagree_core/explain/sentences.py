@@ -53,7 +53,7 @@ def verdict_sentence(analysis: Analysis, name: str) -> str:
         )
         return f"Between {title} and {reference}, {match}. {why}."
     if verdict.word == NO_STRUCTURE:
-        why = "the data looks like noise, so there are no clusters to agree about"
+        why = f"the {items} differ only as noise would, so there are no clusters to agree about"
     elif min(np.count_nonzero(verdict.comparison.agreement.table.sum(axis=a)) for a in (0, 1)) == 1:
         why = f"one of them puts all these {items} in a single cluster"
     else:
@@ -149,8 +149,9 @@ def structure_sentence(analysis: Analysis) -> str:
     if structure.present:
         return f"The data has structure: {figures}."
     return (
-        f"The data cannot be told from noise: {figures}. Any method will cut it into clusters, "
-        "but they mean nothing. Keep only the genes that change, or check how the file was read."
+        f"The differences between the {items} cannot be told from noise: {figures}. Any method "
+        "will cut it into clusters, but they mean nothing. Keep only the genes that change, or "
+        "check how the file was read."
     )
 
 

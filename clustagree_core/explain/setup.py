@@ -12,6 +12,7 @@ _SURPRISES = re.compile(
     "A spreadsheet seems|GEO's closing line|There are more columns|No column holds gene names"
     "|The file has no line of headings|Read the missing ends|These columns hold numbers"
     "|These samples have no time|The table has no adjusted p-values"
+    "|That assumes that most genes|Took the value "
 )
 
 

@@ -7,11 +7,9 @@ import numpy as np
 
 from clustagree_core.arrays import Floats, Ints
 from clustagree_core.clusterings import Clustering
+from clustagree_core.explain.overviews import shown_columns
 from clustagree_core.figures.style import all_plain, axis, plain
 from clustagree_core.prepare.pipeline import Prepared
-
-MAX_UNORDERED = 100
-TELLING_FEATURES = 60
 
 
 @dataclass(frozen=True)
@@ -61,16 +59,6 @@ class FeatureAxis:
         x = [np.r_[self.positions[at], self.positions[at[::-1]], np.nan] for at in pieces]
         y = [np.r_[high[at], low[at[::-1]], np.nan] for at in pieces]
         return {"x": np.concatenate(x), "y": np.concatenate(y)}
-
-
-def shown_columns(prepared: Prepared, clustering: Clustering | None) -> Ints:
-    """All features, or of very many unordered ones those that differ most, grouped by peak."""
-    values = prepared.values
-    if prepared.features.ordered or values.shape[1] <= MAX_UNORDERED:
-        return np.arange(values.shape[1])
-    profiles = clustering.centres(values) if clustering else values
-    telling = np.argsort(-profiles.var(axis=0), kind="stable")[:TELLING_FEATURES]
-    return telling[np.argsort(profiles[:, telling].argmax(axis=0), kind="stable")]
 
 
 def value_title(prepared: Prepared) -> str:

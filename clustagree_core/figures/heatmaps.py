@@ -9,9 +9,9 @@ import plotly.graph_objects as go
 from clustagree_core.arrays import Floats, Ints
 from clustagree_core.clusterings import Clustering
 from clustagree_core.explain.clusters import STATUS_ORDER, status_ranks
-from clustagree_core.explain.overviews import MAX_ROWS, drawn_columns, heatmap_order
+from clustagree_core.explain.overviews import MAX_ROWS, drawn_columns, heatmap_order, shown_columns
 from clustagree_core.figures import style
-from clustagree_core.figures.features import shown_columns, value_title
+from clustagree_core.figures.features import value_title
 from clustagree_core.figures.style import all_plain, axis, new_figure
 from clustagree_core.prepare.pipeline import Prepared
 from clustagree_core.result import Analysis

@@ -16,7 +16,6 @@ FAINT = "rgba(138,145,153,0.35)"
 THRESHOLD_COLOUR = "#D55E00"
 STATUS_COLOURS = {"core": "#0072B2", "borderline": "#E69F00", "unstable": GREY}
 DIVERGING = ((0, "#2166AC"), (0.5, "#F7F7F7"), (1, "#B2182B"))
-DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 # Comparisons do not borrow the clusters' colours, which mean something else.
 _COMPARISON_COLOURS = ("#3D8BD9", "#2A9D8F", "#B565C9", "#C9A227", "#E0607E", "#7A9A01")
 

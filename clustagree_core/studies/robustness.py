@@ -9,7 +9,7 @@ import pandas as pd
 
 from clustagree_core.analysis import Study
 from clustagree_core.cache import Cache
-from clustagree_core.errors import InputError
+from clustagree_core.errors import InputError, WorkerLostError
 from clustagree_core.judge.thresholds import fewest_runs
 from clustagree_core.judge.verdict import AGREE
 from clustagree_core.progress import Progress
@@ -60,6 +60,8 @@ def all_pairs(
         title = variant.reference_choice.title
         try:
             analysis = _analyse(variant, progress, f"{title} as the reference")
+        except WorkerLostError:
+            raise
         except InputError as error:
             refusals.append(f"{title} could not be the reference. {error}")
         else:

@@ -125,9 +125,8 @@ def page_for(values):
 
 def test_the_page_sets_the_suggested_k():
     page, workspace = page_for(THREE)
-    assert "suggests K = 3" in page.info[0].value
-    [button] = page.button
-    assert button.label == "Use K = 3"
+    assert "suggests K = 3" in page.success[0].value
+    [button] = [button for button in page.button if button.label == "Use K = 3"]
     button.click().run()
     assert workspace.study.settings.k == 3
 
@@ -135,4 +134,4 @@ def test_the_page_sets_the_suggested_k():
 def test_the_page_offers_no_k_for_noise():
     page, _ = page_for(np.random.default_rng(0).normal(size=(45, 8)))
     assert "no clusters" in page.warning[0].value
-    assert not page.button
+    assert not any(button.label.startswith("Use K") for button in page.button)
