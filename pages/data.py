@@ -33,7 +33,7 @@ with st.container():
             f"{n_items:,} of {len(prepared.input_ids):,} {prepared.items} are ready to be "
             f"clustered, on {n_features:,} values each."
         )
-    surprising, routine = split_notes(study.inputs.notes)
+    surprising, routine = split_notes([*study.inputs.notes, *(() if problem else prepared.steps)])
     for note in surprising:
         st.warning(literal(note), icon=":material/warning:")
     if not problem and prepared.noise is not None and study.sample_quality.odd_samples:
@@ -45,7 +45,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     if not problem:
         next_step("choose_k", "Choose the number of clusters")
 with st.container(key="steps"):
-    bullets([*routine, *([] if problem else prepared.steps)], quiet=True)
+    bullets(routine, quiet=True)
 
 with st.expander("How the file is read", expanded=bool(table.doubt)):
     layout_controls(study.inputs)
