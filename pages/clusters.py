@@ -1,10 +1,9 @@
 import streamlit as st
 
 from clustagree_core.analysis import Study
-from clustagree_core.explain import clusters, consensus, overviews, sentences
+from clustagree_core.explain import clusters, consensus, overviews
 from clustagree_core.figures.consensus import consensus_map
 from clustagree_core.figures.heatmaps import cluster_heatmap
-from clustagree_core.figures.histograms import mean_local_agreement
 from clustagree_core.figures.profiles import core_profiles
 from pages.shared import session
 from pages.shared.item_view import share_column
@@ -16,7 +15,6 @@ from pages.shared.widgets import chart
 VIEWS = {
     "Profiles": (core_profiles, overviews.profiles_legend),
     "Heat map": (cluster_heatmap, overviews.heatmap_legend),
-    "Local agreement": (mean_local_agreement, sentences.local_legend),
     "Consensus map": (consensus_map, consensus.consensus_legend),
 }
 

@@ -3,12 +3,13 @@ import streamlit as st
 from clustagree_core.explain import sentences
 from clustagree_core.explain.lists import find_listed, found_sentence
 from clustagree_core.export.tables import to_csv
+from clustagree_core.figures.histograms import mean_local_agreement
 from pages.shared.item_view import listed_phrase, pick_item, show_item, show_list
 from pages.shared.navigation import enter_page, next_step
 from pages.shared.screening import forget_list, screen_controls
 from pages.shared.steps import require_analysis
 from pages.shared.text import bullets, literal
-from pages.shared.widgets import alpha_control, download, glossary
+from pages.shared.widgets import alpha_control, chart, download, glossary
 
 enter_page()
 heading = st.empty()
@@ -44,5 +45,9 @@ elif screen.pasted.strip() and len(chosen) > 1:
     show_list(analysis, chosen)
 elif len(chosen):
     show_item(analysis, int(chosen[0]))
+
+st.subheader(f"All {items}", anchor=False)
+chart(analysis.remember(mean_local_agreement), "mean local")
+st.caption(sentences.local_legend(analysis))
 
 next_step("clusters", "See the clusters")
