@@ -53,7 +53,7 @@ def split_sentences(analysis: Analysis, name: str) -> list[str]:
     if whole:
         kept, verb = table[whole].max(axis=1).sum(), "stays" if len(whole) == 1 else "each stay"
         sentences.append(
-            f"{_clusters(analysis, whole)} {verb} intact {under} "
+            f"{_clusters(analysis, whole)} {verb} largely intact {under} "
             f"({kept:,} of {_counted(analysis, name, sizes[whole].sum())})."
         )
     if absent := np.flatnonzero(sizes == 0).tolist():

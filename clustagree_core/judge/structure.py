@@ -10,7 +10,7 @@ from clustagree_core.prepare.standardize import distinct_rows, standardize
 
 SHUFFLES = 39
 NEIGHBOURS = 10
-MAX_RATIO = 0.97
+MARGIN, MARGIN_FEATURES = 0.03, 20
 MAX_ITEMS = 2000
 MAX_VALUES = 400_000
 FIT_SHUFFLES = 20_000
@@ -45,8 +45,10 @@ def check_structure(values: Floats, *, standardized: bool, seed: int) -> Structu
     shuffled = np.array([spacing(rng.permuted(sample, axis=0)) for _ in range(SHUFFLES)])
     p = p_value(int((shuffled <= observed).sum()), SHUFFLES)
     ratio = observed / max(float(shuffled.mean()), 1e-30)
-    # In many dimensions all distances are alike, so real structure barely moves the ratio.
-    return Structure(present=p <= 0.05 and (wide or ratio < MAX_RATIO), ratio=ratio, p_value=p)
+    # The margin absorbs what standardising does to noise. That shrinks with the features, and so
+    # does the effect of real clusters, since in many dimensions all distances are alike.
+    margin = 0 if wide else MARGIN * min(1, MARGIN_FEATURES / sample.shape[1])
+    return Structure(present=p <= 0.05 and ratio < 1 - margin, ratio=ratio, p_value=p)
 
 
 def _subsample(values: Floats, rng: np.random.Generator) -> Floats:

@@ -65,3 +65,14 @@ def test_planted_noise_genes_are_not_core(k, columns):
     core = assess(frame(np.vstack([real, planted])), k, runs=200).items["status"] == "core"
     assert core[:420].mean() > 0.85
     assert core[420:].mean() < 0.10
+
+
+@pytest.mark.parametrize("n_features", [120, 300])
+def test_many_features_hide_no_clusters_and_invent_none(n_features):
+    clustered = blobs(500, n_features, 4, noise=np.sqrt(n_features / 16))[0]
+    heavy_tailed = np.random.default_rng(0).standard_t(3, (500, n_features))
+    found = [
+        check_structure(z_scores(v), standardized=True, seed=0).present
+        for v in (clustered, heavy_tailed)
+    ]
+    assert found == [True, False]

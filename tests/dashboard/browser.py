@@ -12,6 +12,9 @@ from playwright.sync_api import expect, sync_playwright
 
 PATIENCE = 90_000  # milliseconds; the first run on a new machine compiles the kernels
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+AT_REST = """() => document.querySelector('[data-test-script-state=notRunning]')
+    && !document.querySelector('[data-testid=stMain] [data-stale=true]')"""
+UNFOLD_AROUND = "field => field.closest('details:not([open])')?.querySelector('summary').click()"
 
 
 def find_chromium():
@@ -74,7 +77,7 @@ class Visitor:
         """Wait until the page has finished drawing, and check that it did not crash."""
         for _ in range(2):
             self.page.wait_for_timeout(150)
-            self.page.wait_for_selector("[data-test-script-state=notRunning]")
+            self.page.wait_for_function(AT_REST)
         assert not self.page.get_by_test_id("stException").all_inner_texts()
 
     def go(self, title):
@@ -94,6 +97,8 @@ class Visitor:
 
     def fill(self, label, value):
         field = self.page.get_by_label(label, exact=True).and_(self.page.locator("input"))
+        # A redraw can fold away what was just unfolded.
+        field.first.evaluate(UNFOLD_AROUND)
         field.first.fill(str(value))
         field.first.press("Enter")
         self.settle()

@@ -30,7 +30,7 @@ def test_each_fate_of_a_cluster_is_put_in_words():
         "Cluster 3 splits in two under mine: of 10 labelled genes, 6 go to “b” and 4 go to “c”.",
         "Cluster 4 loses 3 of its 10 labelled genes under mine.",
         "Cluster 5 scatters under mine: of 10 labelled genes, the largest part has 1.",
-        "Cluster 6 stays intact under mine (9 of 10 labelled genes).",
+        "Cluster 6 stays largely intact under mine (9 of 10 labelled genes).",
         "Cluster 7 has no labels under mine.",
     ]
     assert cross_table(analysis, "mine")["No label"].tolist() == [0] * 6 + [10]
