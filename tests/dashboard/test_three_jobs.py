@@ -21,7 +21,7 @@ def test_a_demo_reaches_a_verdict_and_a_flagged_gene_in_two_clicks(visitor):
     visitor.click("See which genes to distrust")
     visitor.sees("PAM moves it to its cluster")
 
-    gene = visitor.page.get_by_role("heading", level=3).inner_text().strip()
+    gene = visitor.page.get_by_role("heading", level=3).first.inner_text().strip()
     visitor.page.reload()
     visitor.sees(f"Most doubtful: {gene},")
     visitor.sees(f"Local agreement of {gene}")
