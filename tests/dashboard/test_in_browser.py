@@ -81,6 +81,7 @@ def test_a_second_visitor_is_served_while_a_slow_method_runs(new_visitor, method
     busy, other = new_visitor(), new_visitor()
     busy.open("data")
     busy.click("Yeast cell cycle")
+    busy.sees("785 of 800 genes are ready")
     busy.go("Methods")
     busy.choose("Reference method", method)
     busy.go("Run")
@@ -95,12 +96,14 @@ def test_a_second_visitor_is_served_while_a_slow_method_runs(new_visitor, method
     other.click("Start")
     other.sees("1 job ahead of yours")
     busy.click("Stop")
+    busy.sees("of 100,000 runs are finished and kept")
     other.sees("All 10,000 runs are finished")
 
 
 def test_a_control_on_two_pages_shows_its_value_on_both(visitor):
     visitor.open("data")
     visitor.click("Yeast cell cycle")
+    visitor.sees("785 of 800 genes are ready")
     for page in ("Methods", "Choose K", "Methods"):
         visitor.go(page)
         expect(visitor.page.get_by_role("spinbutton", name="Number of clusters")).to_have_value("5")
