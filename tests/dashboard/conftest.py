@@ -43,4 +43,6 @@ def pytest_collection_modifyitems(items):
     """On a busy machine a click can land on a page that is being replaced, and lead nowhere."""
     for item in items:
         if "browser" in item.fixturenames:
-            item.add_marker(pytest.mark.flaky(reruns=1, only_rerun=["TimeoutError", "with timeout"]))
+            item.add_marker(
+                pytest.mark.flaky(reruns=1, only_rerun=["TimeoutError", "with timeout"])
+            )
