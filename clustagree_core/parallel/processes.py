@@ -35,16 +35,22 @@ def _take(count: int) -> Any:
         pool.submit(int).result()
         return pool
     one_thread = {f"{library}_THREADS": "1" for library in _LIBRARIES}
-    return ProcessPoolExecutor(count, timeout=IDLE_SECONDS, initializer=_enlist, env=one_thread)
+    return ProcessPoolExecutor(
+        count, timeout=IDLE_SECONDS, initializer=_enlist, initargs=(os.getpid(),), env=one_thread
+    )
 
 
-def _enlist() -> None:
+def _enlist(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches us too, but the parent decides
-    threading.Thread(target=_leave_with, args=(os.getppid(),), daemon=True).start()
+    threading.Thread(target=_leave_with, args=(parent,), daemon=True).start()
 
 
 def _leave_with(parent: int) -> None:
     """A parent that is killed outright cannot end its workers."""
-    while os.getppid() == parent:
-        time.sleep(0.5)
+    import psutil  # on Windows, `os.getppid` goes on naming a parent that has died
+
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
     os._exit(1)
