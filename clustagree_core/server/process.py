@@ -1,8 +1,10 @@
 """The one registry of a dashboard process, and its housekeeping."""
 
+import gc
 import os
 import threading
 import time
+from importlib import import_module
 
 from clustagree_core.parallel import Workers
 from clustagree_core.server.registry import BUDGET_BYTES, Registry
@@ -22,9 +24,16 @@ def _keep_house() -> None:
 def _warm_up() -> None:
     """Import libraries and load or compile the kernels while the first visitor chooses data."""
     from clustagree_core.api import assess
+    from clustagree_core.figures.histograms import global_histogram
     from clustagree_core.simulate import simulate
 
-    assess(simulate()[::10], k=2, runs=20, workers=1)
+    global_histogram(assess(simulate()[::10], k=2, runs=20, workers=1), [])
+    for library in ("scipy.stats", "sklearn.metrics"):
+        import_module(library)
+    # Streamlit collects garbage after every draw, with all threads held. Walking through the
+    # libraries' objects each time would take longer than drawing most pages.
+    gc.collect()
+    gc.freeze()
 
 
 threading.Thread(target=_warm_up, name="clustagree warm-up", daemon=True).start()
