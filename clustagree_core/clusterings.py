@@ -49,6 +49,10 @@ class Clustering:
         name = self.cluster_names[cluster]
         return name if self.outside else f"{cluster + 1} ({name})"
 
+    def place_of(self, cluster: int) -> str:
+        """How a sentence about this clustering refers to one of its clusters."""
+        return f"“{self.name_of(cluster)}”" if self.outside else f"its cluster {cluster + 1}"
+
     def item_names(self) -> Texts:
         """Each item's cluster as users see it."""
         names = [self.name_of(cluster) for cluster in range(UNLABELLED, self.labels.max() + 1)]

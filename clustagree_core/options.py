@@ -42,13 +42,9 @@ class Options:
 def flag_of(name: str, value: object = True) -> str:
     """The command's spelling of an option, or of its being off."""
     flag = name.replace("_", "-")
-    return (
-        f"--{flag}"
-        if value is not False
-        else "--unordered"
-        if name == "ordered"
-        else f"--no-{flag}"
-    )
+    if value is not False:
+        return f"--{flag}"
+    return "--unordered" if name == "ordered" else f"--no-{flag}"
 
 
 def _checked(declared: Field[Any], value: Any) -> Any:

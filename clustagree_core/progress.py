@@ -23,12 +23,8 @@ class Progress:
     _began: tuple[float, int] = field(default=(0.0, 0), repr=False)
 
     def begin(self, stage: str, total: int = 0, done: int = 0) -> None:
-        self.stage, self.total, self.done, self._began = (
-            stage,
-            total,
-            done,
-            (time.monotonic(), done),
-        )
+        self.stage, self.total, self.done = stage, total, done
+        self._began = time.monotonic(), done
         self.advance(0)
 
     def advance(self, count: int = 1) -> None:

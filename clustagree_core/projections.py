@@ -6,7 +6,10 @@ from clustagree_core.arrays import Floats
 
 
 def principal_components(values: Floats, count: int) -> Floats:
-    """Each item's scores on the leading components: `count` of them, or all that there are."""
+    """Each item's scores on the leading components: `count` of them, or all that there are.
+
+    Not scikit-learn's PCA, whose import would cost each worker process half a second.
+    """
     centred = values - values.mean(axis=0, dtype=np.float64)
     if centred.shape[1] > len(centred):  # decompose the smaller of the two square matrices
         squares, vectors = np.linalg.eigh(centred @ centred.T)

@@ -54,6 +54,15 @@ class Analysis:
         return derived
 
     @property
+    def n_items(self) -> int:
+        return len(self.prepared.values)
+
+    @property
+    def clusterings(self) -> list[Clustering]:
+        """The reference, then those compared with it."""
+        return [self.reference, *self.compared.values()]
+
+    @property
     def baseline(self) -> Baseline:
         return self.scores.baseline
 
@@ -98,7 +107,7 @@ class Analysis:
     def summary(self) -> dict[str, Any]:
         """The contents of summary.json."""
         return {
-            "n_items": len(self.prepared.values),
+            "n_items": self.n_items,
             "n_features": self.prepared.values.shape[1],
             "runs": len(self.runs),
             "sigma": self.sigma,
@@ -167,7 +176,7 @@ class Analysis:
 
     def _spread(self, values: NDArray[Any], items: Ints) -> NDArray[Any]:
         blank = "" if values.dtype == object else np.nan
-        spread = np.full(len(self.prepared.values), blank, values.dtype)
+        spread = np.full(self.n_items, blank, values.dtype)
         spread[items] = values
         return spread
 

@@ -2,6 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
+CAUTION = "Caution: "
+
+
+def caution(note: str) -> str:
+    """Marks a note that may mean a damaged or misread file. The mark survives in saved text."""
+    return CAUTION + note
+
 
 def quoted(text: str) -> str:
     """A cell in quotes, on one line and short enough to read."""
@@ -24,8 +31,8 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def joined(parts: Sequence[str], most: int = 12) -> str:
+def joined(parts: Sequence[str], most: int = 12, last: str = "and") -> str:
     """`a, b and c`."""
     if len(parts) > most:
         parts = [*parts[: most - 1], f"{len(parts) - most + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+    return f" {last} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

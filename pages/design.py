@@ -1,15 +1,16 @@
 import streamlit as st
 
 from clustagree_core.figures.samples import sample_components, sample_correlations
+from clustagree_core.inputs import Inputs
 from clustagree_core.io.source import Source
-from clustagree_core.prepare.sample_sheet import design_frame, design_from_frame
+from clustagree_core.prepare.design_frame import design_frame, design_from_frame
 from clustagree_core.server.workspace import problem_with
 from pages.shared import session
 from pages.shared.navigation import enter_page, next_step
 from pages.shared.preparing import replicate_controls
 from pages.shared.steps import require_data
 from pages.shared.text import literal
-from pages.shared.widgets import chart, download_table, upload
+from pages.shared.widgets import action_button, chart, download_table, upload
 
 enter_page()
 st.title("Sample sheet")
@@ -22,6 +23,10 @@ def use_file(source: Source | None) -> None:
     workspace.attach("samples", source)
 
 
+def with_edits(now: Inputs) -> Inputs:
+    return now.with_design(design_from_frame(edited, now.table))
+
+
 sheet, controls = st.columns([3, 2], gap="large")
 with sheet, st.form("sample sheet", border=False):
     edited = st.data_editor(
@@ -32,8 +37,7 @@ with sheet, st.form("sample sheet", border=False):
         height=min(350, 38 + 35 * len(inputs.table.columns)),
     )
     if st.form_submit_button("Apply my edits"):
-        design = design_from_frame(edited, inputs.table)
-        session.attempt(lambda: workspace.change_inputs(lambda now: now.with_design(design)))
+        session.attempt(lambda: workspace.change_inputs(with_edits))
         st.rerun()
 with controls:
     st.caption(
@@ -44,9 +48,7 @@ with controls:
     with st.container(horizontal=True):
         download_table("This sheet", design_frame(inputs.design), "samples.csv")
         if inputs.samples:
-            st.button(
-                "Guess from the names", on_click=session.attempt, args=(lambda: use_file(None),)
-            )
+            action_button("Guess from the names", lambda: use_file(None))
 
 with answer:
     if problem := problem_with(study):

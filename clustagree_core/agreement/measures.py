@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -25,21 +26,16 @@ def pair_weights(reference: Ints, scheme: str | Sequence[float] = "paper") -> We
         together = float(((np.bincount(reference) / len(reference)) ** 2).sum())
         apart = 1 - together
         return apart**2, together * apart, together * apart, together**2
-    try:
-        given = (
-            FIXED_WEIGHTS.get(scheme) or scheme.split(",") if isinstance(scheme, str) else scheme
-        )
+    given = FIXED_WEIGHTS.get(scheme, scheme.split(",")) if isinstance(scheme, str) else scheme
+    with suppress(ValueError):
         w1, w2, w3, w4 = numbers = [float(number) for number in given]
-    except ValueError:
-        w1 = w2 = w3 = w4 = math.nan
-        numbers = [math.nan]
-    if not (all(0 <= w < math.inf for w in numbers) and w1 + w4 > 0 and w2 + w3 > 0):
-        raise InputError(
-            f"Weights must be {', '.join(WEIGHT_SCHEMES)}, or four numbers such as 4,1,1,1 that "
-            f"are not negative and give weight to both agreement and disagreement, not {scheme!r}."
-        )
-    whole = sum(numbers)
-    return w1 / whole, w2 / whole, w3 / whole, w4 / whole
+        if all(0 <= w < math.inf for w in numbers) and w1 + w4 > 0 and w2 + w3 > 0:
+            whole = sum(numbers)
+            return w1 / whole, w2 / whole, w3 / whole, w4 / whole
+    raise InputError(
+        f"Weights must be {', '.join(WEIGHT_SCHEMES)}, or four numbers such as 4,1,1,1 that "
+        f"are not negative and give weight to both agreement and disagreement, not {scheme!r}."
+    )
 
 
 def agreement(counts: Counts, weights: Weights) -> Floats:

@@ -126,9 +126,10 @@ def _add_setting(section: Any, declared: Field[Any]) -> None:
     name, default = declared.name, declared.default
     kind, help = declared.metadata["kind"], declared.metadata["help"]
     if kind is bool:
+        either = section.add_mutually_exclusive_group()
         for value in sorted({True, False} - {default}, reverse=True):
             text = help if value else f"do not {help}" if default else "the opposite"
-            section.add_argument(
+            either.add_argument(
                 flag_of(name, value), dest=name, action="store_const", const=value, help=text
             )
     elif kind is tuple:

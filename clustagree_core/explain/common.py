@@ -37,7 +37,7 @@ def runs_phrase(analysis: Analysis, most: int | None = None) -> str:
 
 
 def count_of(analysis: Analysis, count: int) -> str:
-    return counted(int(count), analysis.prepared.items.removesuffix("s"))
+    return counted(int(count), analysis.prepared.item)
 
 
 def percent(share: float) -> str:

@@ -30,17 +30,13 @@ class Consensus:
     together: Floats  # groups x groups: the share of runs and pairs in one cluster
 
 
-def voters(analysis: Analysis) -> list[Clustering]:
-    return [analysis.reference, *analysis.compared.values()]
-
-
 def votes_needed(analysis: Analysis) -> int:
-    return math.ceil(analysis.settings.share * len(voters(analysis)) - 1e-9)
+    return math.ceil(analysis.settings.share * len(analysis.clusterings) - 1e-9)
 
 
 def share_choices(analysis: Analysis) -> dict[float, str]:
     """A value of the setting `share` for each majority, and the present one."""
-    count = len(voters(analysis))
+    count = len(analysis.clusterings)
     shares = {needed: needed / count for needed in range(count // 2 + 1, count + 1)}
     shares[votes_needed(analysis)] = analysis.settings.share
     return {shares[needed]: f"{needed} of {count}" for needed in sorted(shares)}
@@ -76,7 +72,11 @@ def robust_items(analysis: Analysis) -> pd.DataFrame:
 def robust_sentence(analysis: Analysis) -> str:
     if not analysis.compared:
         return "Robust clusters need a second clustering to compare with the reference."
-    robust, count, needed = robust_clusters(analysis), len(voters(analysis)), votes_needed(analysis)
+    robust, count, needed = (
+        robust_clusters(analysis),
+        len(analysis.clusterings),
+        votes_needed(analysis),
+    )
     everyone = "Both" if count == 2 else f"All {count}"
     who = everyone if needed == count else f"At least {needed} of the {count}"
     total, left = len(robust.labels), int((robust.labels == UNLABELLED).sum())
@@ -162,7 +162,7 @@ def _groups(analysis: Analysis) -> Groups:
 
 
 def _vote(analysis: Analysis, share: float) -> Groups:
-    return agreed_groups(np.column_stack([each.labels for each in voters(analysis)]), share)
+    return agreed_groups(np.column_stack([each.labels for each in analysis.clusterings]), share)
 
 
 def _robust_clusters(analysis: Analysis) -> Clustering:
@@ -184,7 +184,7 @@ def _robust_clusters(analysis: Analysis) -> Clustering:
 
 
 def _consensus(analysis: Analysis) -> Consensus:
-    size = math.ceil(len(analysis.fits) / MAX_GROUPS)
+    size = math.ceil(analysis.n_items / MAX_GROUPS)
     pieces = [np.array_split(items, math.ceil(len(items) / size)) for items in members(analysis)]
     return consensus_of([group for groups in pieces for group in groups], sampled_runs(analysis))
 

@@ -21,9 +21,9 @@ def crossings(analysis: Analysis, name: str) -> Ints:
 def flags(analysis: Analysis, name: str) -> Texts:
     """The comparison's flag for every analysed item; none for those that it does not label."""
     verdict = analysis.verdicts[name]
-    if len(verdict.flags) == len(analysis.fits):
+    if len(verdict.flags) == analysis.n_items:
         return verdict.flags
-    spread = np.full(len(analysis.fits), "", object)
+    spread = np.full(analysis.n_items, "", object)
     spread[verdict.comparison.items] = verdict.flags
     return spread
 
@@ -42,7 +42,7 @@ def split_sentences(analysis: Analysis, name: str) -> list[str]:
                 f"{_clusters(analysis, sources)} {'merge' if wholly else 'partly merge'} {under}: "
                 f"{table[sources, target].sum():,} "
                 f"of their {_counted(analysis, name, sizes[sources].sum())} share "
-                f"{_target(analysis, name, target)}."
+                f"{other.place_of(target)}."
             )
     whole = []
     for cluster in np.flatnonzero(sizes).tolist():
@@ -72,17 +72,18 @@ def flow_legend(analysis: Analysis) -> str:
 
 
 def has_partial_labels(analysis: Analysis) -> bool:
-    return any(len(each.items) < len(analysis.fits) for each in analysis.scores.comparisons)
+    return any(len(each.items) < analysis.n_items for each in analysis.scores.comparisons)
 
 
 def _change(analysis: Analysis, name: str, row: Ints) -> str:
     """What happens to one cluster, or nothing if it stays together."""
-    size, under = int(row.sum()), f"under {analysis.compared[name].title}"
+    other = analysis.compared[name]
+    size, under = int(row.sum()), f"under {other.title}"
     largest_first = np.argsort(-row, kind="stable")
     parts = largest_first[row[largest_first] >= max(2, PART_SHARE * size)].tolist()
     kept, total = int(row.max()), _counted(analysis, name, size)
     if len(parts) > 1:
-        where = joined([f"{row[part]:,} go to {_target(analysis, name, part)}" for part in parts])
+        where = joined([f"{row[part]:,} go to {other.place_of(part)}" for part in parts])
         return f"splits in {_NUMBERS[len(parts)]} {under}: of {total}, {where}"
     if kept >= WHOLE_SHARE * size:
         return ""
@@ -96,11 +97,6 @@ def _clusters(analysis: Analysis, clusters: list[int]) -> str:
     return f"Cluster{'s' * (len(names) > 1)} {joined(names)}"
 
 
-def _target(analysis: Analysis, name: str, cluster: int) -> str:
-    other = analysis.compared[name]
-    return f"“{other.name_of(cluster)}”" if other.outside else f"its cluster {cluster + 1}"
-
-
 def _counted(analysis: Analysis, name: str, count: int) -> str:
-    partial = len(analysis.verdicts[name].comparison.items) < len(analysis.fits)
+    partial = len(analysis.verdicts[name].comparison.items) < analysis.n_items
     return count_of(analysis, count).replace(" ", " labelled " if partial else " ")

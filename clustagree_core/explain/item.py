@@ -98,10 +98,9 @@ def flag_reasons(analysis: Analysis, item: int) -> list[str]:
             passing.append(other.title)
             continue
         kept, lost, gained, _ = comparison.agreement.local_counts[at]
-        place = f"“{other.name_of(cluster)}”" if other.outside else f"its cluster {cluster + 1}"
-        moved = verdict.flags[at] == MOVED
+        verb = "moves it to" if verdict.flags[at] == MOVED else "regroups it in"
         sentences.append(
-            f"{other.title} {'moves it to' if moved else 'regroups it in'} {place}, with "
+            f"{other.title} {verb} {other.place_of(cluster)}, with "
             f"{kept - 1:,} of its {kept + lost - 1:,} cluster mates and {gained:,} from elsewhere: "
             f"local agreement {comparison.agreement.local[at]:.3f}, below the threshold of "
             f"{verdict.local_thresholds[at]:.3f} (p = {comparison.local_p_values[at]:.2g})."

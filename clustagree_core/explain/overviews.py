@@ -57,7 +57,7 @@ def profiles_legend(analysis: Analysis) -> str:
 
 
 def heatmap_legend(analysis: Analysis) -> str:
-    items, count = analysis.prepared.items, len(analysis.fits)
+    items, count = analysis.prepared.items, analysis.n_items
     text = (
         f"All {count:,} {items} by cluster, the core first; red is high and blue is low. The "
         "strips on the left give each clustering's clusters, so a change of colour along a row is "

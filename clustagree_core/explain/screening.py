@@ -29,7 +29,7 @@ class Screen:
 
     def select(self, analysis: Analysis) -> Ints:
         """Positions among the analysed items: the most often moved first, then the least stable."""
-        chosen = np.ones(len(analysis.status), bool)
+        chosen = np.ones(analysis.n_items, bool)
         if self.text.strip():
             chosen &= _mentions(analysis, self.text.strip())
         if self.pasted.strip():
@@ -57,7 +57,7 @@ def placed_differently(analysis: Analysis, name: str) -> Ints:
 
 def times_moved(analysis: Analysis) -> Ints:
     """For each analysed item, the number of comparisons that moved it."""
-    moves = np.zeros(len(analysis.fits), np.int16)
+    moves = np.zeros(analysis.n_items, np.int16)
     for name in analysis.verdicts:
         moves += flags(analysis, name) == MOVED
     return moves

@@ -8,6 +8,7 @@ from clustagree_core.judge.verdict import (
     AGREE,
     BORDERLINE,
     CORE,
+    CORE_STABILITY,
     DISAGREE,
     MAX_CHANCE_PASS,
     MOVED,
@@ -28,7 +29,7 @@ def context_line(analysis: Analysis) -> str:
     reference = analysis.reference
     parts = (
         analysis.inputs.table.name,
-        f"{len(analysis.status):,} {analysis.prepared.items}",
+        f"{analysis.n_items:,} {analysis.prepared.items}",
         f"{counted(len(reference.clusters), 'cluster')} by {reference.title}",
         f"{len(analysis.runs):,} runs",
     )
@@ -54,7 +55,7 @@ def verdict_sentence(analysis: Analysis, name: str) -> str:
         return f"Between {title} and {reference}, {match}. {why}."
     if verdict.word == NO_STRUCTURE:
         why = f"the {items} differ only as noise would, so there are no clusters to agree about"
-    elif min(np.count_nonzero(verdict.comparison.agreement.table.sum(axis=a)) for a in (0, 1)) == 1:
+    elif verdict.comparison.has_single_cluster:
         why = f"one of them puts all these {items} in a single cluster"
     else:
         why = (
@@ -95,7 +96,7 @@ def verdict_figures(analysis: Analysis, name: str) -> str:
 
 
 def flag_sentence(analysis: Analysis, name: str) -> str:
-    verdict, item = analysis.verdicts[name], analysis.prepared.items.removesuffix("s")
+    verdict, item = analysis.verdicts[name], analysis.prepared.item
     text = f"{counted(verdict.n_moved, item)} moved"
     own = analysis.reference.labels[verdict.comparison.items]
     clusters, counts = np.unique(own[verdict.flags == REGROUPED], return_counts=True)
@@ -126,7 +127,7 @@ def status_sentence(analysis: Analysis) -> str:
         int((analysis.status == status).sum()) for status in (CORE, BORDERLINE, UNSTABLE)
     )
     return (
-        f"Of {len(analysis.status):,} {analysis.prepared.items}, {core:,} are core (safe to "
+        f"Of {analysis.n_items:,} {analysis.prepared.items}, {core:,} are core (safe to "
         f"interpret), {borderline:,} borderline and {unstable:,} unstable."
     )
 
@@ -157,8 +158,8 @@ def structure_sentence(analysis: Analysis) -> str:
 
 def coverage_sentence(analysis: Analysis, names: list[str]) -> str:
     """For comparisons that cover the same items. Empty when that is all of them."""
-    covered = len(analysis.verdicts[names[0]].comparison.items) if names else len(analysis.status)
-    if covered == len(analysis.status):
+    covered = len(analysis.verdicts[names[0]].comparison.items) if names else analysis.n_items
+    if covered == analysis.n_items:
         return ""
     return f"On the {covered:,} {analysis.prepared.items} labelled in {joined(names)}."
 
@@ -213,8 +214,8 @@ def verdict_meanings(analysis: Analysis) -> dict[str, str]:
 
 def status_meanings(items: str) -> dict[str, str]:
     return {
-        CORE: "stays with its cluster in at least 75% of runs, fits its profile, and no "
-        "comparison moves it",
+        CORE: f"stays with its cluster in at least {CORE_STABILITY:.0%} of runs, fits its profile, "
+        "and no comparison moves it",
         BORDERLINE: "neither core nor unstable",
         UNSTABLE: "stays with its cluster in under half of the runs",
         MOVED: f"a comparison puts it with other {items}, further than noise does",

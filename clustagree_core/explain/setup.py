@@ -1,25 +1,19 @@
 """What a visitor needs to be told before there are results."""
 
-import re
 from collections.abc import Sequence
 
 from clustagree_core.analysis import Study
 from clustagree_core.judge.thresholds import fewest_runs
+from clustagree_core.wording import CAUTION
 
 LONG_SECONDS = 120
 FIRST_LOOKS = (1000, 200)
-_SURPRISES = re.compile(
-    "A spreadsheet seems|GEO's closing line|There are more columns|No column holds gene names"
-    "|The file has no line of headings|Read the missing ends|These columns hold numbers"
-    "|These samples have no time|The table has no adjusted p-values"
-    "|That assumes that most genes|Took the value "
-)
 
 
 def split_notes(notes: Sequence[str]) -> tuple[list[str], list[str]]:
-    """The readers' notes that may mean a damaged or misread file, and the routine ones."""
-    surprising = [note for note in notes if _SURPRISES.match(note)]
-    return surprising, [note for note in notes if note not in surprising]
+    """The cautions, and the routine notes."""
+    cautions = [note.removeprefix(CAUTION) for note in notes if note.startswith(CAUTION)]
+    return cautions, [note for note in notes if not note.startswith(CAUTION)]
 
 
 def first_look(study: Study) -> Study | None:

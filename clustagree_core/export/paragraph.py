@@ -6,7 +6,7 @@ from clustagree_core.function.enrichment import find_functions
 from clustagree_core.judge.verdict import CORE_STABILITY
 from clustagree_core.methods import parse_method
 from clustagree_core.result import Analysis
-from clustagree_core.wording import joined
+from clustagree_core.wording import CAUTION, joined
 
 CITATION = (
     "Liu X, Lee S-C, Casella G, Peter GF (2008). Assessing agreement of clustering methods with "
@@ -22,11 +22,12 @@ _NOISE_SOURCES = {
 
 def methods_paragraph(analysis: Analysis) -> str:
     settings, prepared, reference = analysis.settings, analysis.prepared, analysis.reference
+    steps = [step for step in prepared.steps if not step.startswith(CAUTION)]
     n_items, n_features = prepared.values.shape
     parts = [
         f"Cluster agreement was assessed with ClustAgree {__version__}, following Liu et al. "
         "(2008).",
-        f"The data were prepared in these steps: {'; '.join(map(_as_clause, prepared.steps))}.",
+        f"The data were prepared in these steps: {'; '.join(map(_as_clause, steps))}.",
         f"The {n_items:,} {prepared.items}, with {n_features:,} values each, were divided into "
         f"{len(reference.clusters)} clusters by {reference.title}, which was then applied to "
         f"{len(analysis.runs):,} {sentences.copies_phrase(analysis)}, with seed {settings.seed}.",
@@ -51,7 +52,7 @@ def methods_paragraph(analysis: Analysis) -> str:
         parts.append(f"The reference was compared with {joined(outcomes)}.")
     fit = ", lay closer to its centre than 95% of scrambled profiles" * prepared.standardized
     parts.append(
-        f"A {prepared.items.removesuffix('s')} was called core if it stayed with most of its "
+        f"A {prepared.item} was called core if it stayed with most of its "
         f"cluster in at least {CORE_STABILITY:.0%} of copies{fit} and was moved by no comparison."
     )
     if functions := analysis.remember(find_functions):

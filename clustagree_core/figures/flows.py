@@ -111,6 +111,5 @@ def _side(
         f"<b>{plain(style.shortened(clustering.name_of(cluster)))}</b> (n = {size:,})"
         for cluster, size in zip(clusters[named].tolist(), sizes[named], strict=True)
     ]
-    return bars, axis(tickvals=middles[named], ticktext=names, range=[1, 0], showgrid=False) | {
-        "title": None
-    }
+    ticks = axis(tickvals=middles[named], ticktext=names, range=[1, 0], showgrid=False)
+    return bars, ticks | {"title": None}

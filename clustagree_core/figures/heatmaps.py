@@ -41,7 +41,7 @@ def cluster_heatmap(analysis: Analysis) -> go.Figure:
     cells = expression_trace(values, prepared.ids[order[:NAMED_ROWS]].tolist(), names)
     edges = np.append(row_bins(len(order)), len(order))
     drawn = order[(edges[:-1] + edges[1:]) // 2]
-    clusterings = [analysis.reference, *analysis.compared.values()]
+    clusterings = analysis.clusterings
     labels = np.column_stack([clustering.labels[drawn] for clustering in clusterings])
     hints = [
         [style.plain(f"{each.title}: {each.name_of(c) or 'no label'}") for c in column.tolist()]
@@ -130,13 +130,13 @@ def item_ticks(prepared: Prepared, order: Ints, title: str) -> dict[str, object]
     return axis(title, autorange="reversed", showgrid=False, tickfont={"size": 9}, **ticks)
 
 
-def cluster_ticks(clustering: Clustering, order: Ints) -> dict[str, Any]:
+def cluster_ticks(clustering: Clustering, order: Ints, title: str = "Cluster") -> dict[str, Any]:
     """A name in the middle of each cluster's stretch of `order`, and a mark at its ends."""
     sizes = np.bincount(clustering.labels[order])
     clusters = np.flatnonzero(sizes)
     ends = np.cumsum(sizes[clusters]) - 0.5
     return axis(
-        "Cluster",
+        title,
         tickvals=ends - sizes[clusters] / 2,
         ticktext=all_plain(style.shortened(clustering.name_of(c)) for c in clusters.tolist()),
         showgrid=False,

@@ -5,6 +5,7 @@ import plotly.graph_objects as go
 
 from clustagree_core.arrays import Floats
 from clustagree_core.figures import style
+from clustagree_core.figures.heatmaps import cluster_ticks
 from clustagree_core.figures.style import axis, new_figure, plain
 from clustagree_core.result import Analysis
 
@@ -104,19 +105,15 @@ def mean_local_agreement(analysis: Analysis) -> go.Figure:
                 hovertemplate="%{text}: %{y:.3f}<extra></extra>",
             )
         )
-    sizes = np.bincount(reference.labels)
-    ends = np.cumsum(sizes) - 0.5
+    clusters = cluster_ticks(
+        reference, order, f"{analysis.prepared.items.capitalize()}, by cluster"
+    )
+    clusters["minor"] |= {"ticks": "", "showgrid": True, "gridcolor": style.FAINT}
     return new_figure(
         traces,
         height=320,
         showlegend=True,
-        xaxis=axis(
-            f"{analysis.prepared.items.capitalize()}, by cluster",
-            tickvals=ends - sizes / 2,
-            ticktext=style.all_plain(map(reference.name_of, reference.clusters)),
-            showgrid=False,
-            minor={"tickvals": ends[:-1], "showgrid": True, "gridcolor": style.FAINT},
-        ),
+        xaxis=clusters,
         yaxis=axis("Mean local agreement"),
     )
 

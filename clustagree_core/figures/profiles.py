@@ -91,7 +91,7 @@ def item_profile(analysis: Analysis, item: int) -> go.Figure:
     features = lasting(analysis, _feature_axis)
     spread = lasting(analysis, _cluster_spread, int(reference.labels[item]))
     traces = [_band(features, spread, style.GREY)]
-    for position, clustering in enumerate([reference, *analysis.compared.values()]):
+    for position, clustering in enumerate(analysis.clusterings):
         if (cluster := int(clustering.labels[item])) >= 0:
             shade = style.comparison_colour(position - 1) if position else style.GREY
             name = plain(f"{clustering.title}: {clustering.name_of(cluster)}")
@@ -107,7 +107,7 @@ def item_profile(analysis: Analysis, item: int) -> go.Figure:
 def item_likeness(analysis: Analysis, item: int) -> go.Figure:
     """An item's distance to each cluster's mean: clearer than a profile of thousands of genes."""
     values, traces = analysis.prepared.values, []
-    clusterings = [analysis.reference, *analysis.compared.values()]
+    clusterings = analysis.clusterings
     for row, clustering in enumerate(clusterings):
         own = np.equal(clustering.clusters, clustering.labels[item])
         traces.append(
@@ -141,7 +141,7 @@ def _feature_axis(analysis: Analysis) -> FeatureAxis:
 
 
 def _cluster_mean(analysis: Analysis, position: int, cluster: int) -> Floats:
-    labels = [analysis.reference, *analysis.compared.values()][position].labels
+    labels = analysis.clusterings[position].labels
     mean: Floats = analysis.prepared.values[labels == cluster].mean(axis=0)
     return mean
 

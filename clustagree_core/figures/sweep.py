@@ -12,6 +12,7 @@ from clustagree_core.figures.style import (
     comparison_colour,
     new_figure,
     plain,
+    shortened,
 )
 from clustagree_core.studies.advice import MISCLASSIFIED
 from clustagree_core.studies.sweep import Sweep
@@ -124,10 +125,8 @@ def _panels(sweep: Sweep) -> dict[str, tuple[str, str]]:
     if "gap" in table:  # the method is told how many clusters to make
         del shown["clusters"]
     for column in table.columns[table.columns.str.endswith(MISCLASSIFIED)]:
-        name = column.removesuffix(MISCLASSIFIED)
-        short = name if len(name) <= 24 else f"{name[:23]}…"
         shown[column] = (
-            f"Against {plain(short)}",
+            f"Against {plain(shortened(column.removesuffix(MISCLASSIFIED)))}",
             "How many are misclassified, judged by the classes that you already have.",
         )
     return shown

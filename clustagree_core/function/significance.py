@@ -35,9 +35,6 @@ def upper_tail(overlap: Ints, set_size: Ints, cluster_size: Ints, total: int) ->
 
 def benjamini_hochberg(p_values: Floats, n_tests: int) -> Floats:
     """Adjusted p-values. Those of the `n_tests` that are not given count as 1."""
-    order = np.argsort(p_values)[::-1]
-    adjusted = np.empty(len(order))
-    adjusted[order] = np.minimum.accumulate(
-        p_values[order] * n_tests / np.arange(len(order), 0, -1)
-    )
-    return np.minimum(adjusted, 1)
+    from scipy.stats import false_discovery_control
+
+    return np.minimum(false_discovery_control(p_values) * n_tests / max(len(p_values), 1), 1)

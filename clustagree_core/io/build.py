@@ -18,7 +18,7 @@ from clustagree_core.io.kinds import codes_among, mixed_kinds, one_sample_only, 
 from clustagree_core.io.matrix import read_matrix
 from clustagree_core.io.names import find_columns, made_unique
 from clustagree_core.io.table import Layout, SkippedRow, Table
-from clustagree_core.wording import counted, listed, quoted
+from clustagree_core.wording import caution, counted, listed, quoted
 
 _TOTAL = (
     r"(?i:(grand |sub|column )?totals?([ :(].*)?|(sum|mean|average):?)"
@@ -45,10 +45,8 @@ def build_table(sheet: Sheet, layout: Layout, id_candidates: Sequence[int] | Non
     doubt, not_samples = "", set[int]()
     if layout.columns is None:
         numeric = [j for j in others if j not in labels and _is_sample(sheet, j, id_at)]
-        not_samples, doubt = one_sample_only(sheet, numeric) or (
-            statistics_among(sheet, numeric),
-            "",
-        )
+        one_sample = one_sample_only(sheet, numeric)
+        not_samples, doubt = one_sample or (statistics_among(sheet, numeric), "")
         picked = [j for j in numeric if j not in not_samples]
     samples = [j for j in picked if j != id_at and j not in labels]
     if not samples:
@@ -65,7 +63,7 @@ def build_table(sheet: Sheet, layout: Layout, id_candidates: Sequence[int] | Non
 
     notes = [*sheet.notes, *_row_notes(id_cells, ids, skipped), *value_notes]
     if id_at is None:
-        notes.append("No column holds gene names, so the rows are numbered.")
+        notes.append(caution("No column holds gene names, so the rows are numbered."))
     elif id_at > 0 and layout.id_column is None:
         notes.append(f"The gene names were taken from the column {quoted(names[id_at])}.")
     if repeated := _repeated(sheet.headings):
@@ -78,13 +76,17 @@ def build_table(sheet: Sheet, layout: Layout, id_candidates: Sequence[int] | Non
         notes.append(f"Kept as annotations, not as samples: {listed(described)}.")
     if not_samples:
         notes.append(
-            "These columns hold numbers but do not look like samples, and were kept as "
-            f"annotations: {listed((names[j] for j in sorted(not_samples)), most=12)}."
+            caution(
+                "These columns hold numbers but do not look like samples, and were kept as "
+                f"annotations: {listed((names[j] for j in sorted(not_samples)), most=12)}."
+            )
         )
     if len(samples) > max(10 * len(ids), 200) or (
         id_at is not None and _SAMPLE_IDS.fullmatch(names[id_at]) and len(samples) > len(ids)
     ):
-        notes.append("There are more columns than rows. If the rows are samples, transpose.")
+        notes.append(
+            caution("There are more columns than rows. If the rows are samples, transpose.")
+        )
     columns = tuple(names[j] for j in samples)
     return Table(
         name=sheet.name,
@@ -169,9 +171,11 @@ def _row_notes(cells: Column, ids: Sequence[str], skipped: Sequence[SkippedRow])
         yield f"Skipped {counted(nameless, 'row')} without a gene name."
     if spoiled := cells.filter(spoiled_ids(cells)).to_pylist():
         yield (
-            f"A spreadsheet seems to have turned {counted(len(spoiled), 'gene name')} into dates "
-            f"or numbers: {listed(spoiled)}. They were kept as they are, in separate rows. To get "
-            "the names back, export the table again with that column as text."
+            caution(
+                f"A spreadsheet seems to have turned {counted(len(spoiled), 'gene name')} into "
+                f"dates or numbers: {listed(spoiled)}. They were kept as they are, in separate "
+                "rows. To get the names back, export the table again with that column as text."
+            )
         )
     if repeated := _repeated(ids):
         yield f"Gene names that repeat were kept as separate rows: {listed(repeated)}."

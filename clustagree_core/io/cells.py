@@ -60,6 +60,10 @@ def as_text(column: Column) -> Column:
     return pc.utf8_trim_whitespace(column.cast(pa.string())).fill_null("")
 
 
+def as_label(cell: str) -> str:
+    return "" if cell.lower() in _NO_LABEL else cell
+
+
 def as_labels(column: Column) -> Column:
     """Cells as text, with `NA` and its like made blank."""
     text = as_text(column)

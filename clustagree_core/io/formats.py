@@ -10,6 +10,7 @@ from clustagree_core.io.geo import geo_sheet
 from clustagree_core.io.grid import Grid, Row, Sheet, as_rows
 from clustagree_core.io.header import Header, filled_length, table_header
 from clustagree_core.io.sheet import to_sheet, top_rows
+from clustagree_core.wording import caution
 
 _FEATURE_COUNTS = ["Geneid", "Chr", "Start", "End", "Strand", "Length"]
 _CLUSTER_COLUMNS = {"GID", "GWEIGHT", "GORDER"}
@@ -125,7 +126,7 @@ def _checked(sheet: Sheet, n_rows: int, n_samples: int) -> Sheet:
     found = len(sheet.lines), len(sheet.columns) - sheet.first_sample
     if found == (n_rows, n_samples):
         return sheet
-    note = (
+    note = caution(
         f"The file announces {n_rows:,} rows and {n_samples:,} samples but has {found[0]:,} and "
         f"{found[1]:,}. Unless it was edited, it has been cut short."
     )

@@ -20,7 +20,7 @@ from clustagree_core.io.names import made_unique
 from clustagree_core.io.sheet import to_sheet, top_rows
 from clustagree_core.io.source import Source
 from clustagree_core.io.workbook import grids_of, is_workbook
-from clustagree_core.wording import counted, listed, quoted
+from clustagree_core.wording import caution, counted, listed, quoted
 
 SIGNIFICANCE = 0.05
 _ADJUSTED = re.compile(
@@ -55,7 +55,9 @@ def read_gene_list(source: Source) -> GeneList:
     if not (ids := tuple(dict.fromkeys(filter(None, names)))):
         raise InputError(f"{source.name} lists no genes. Put one gene name on each line.")
     if spoiled := [ids[i] for i in np.flatnonzero(spoiled_ids(ids))]:
-        notes.append(f"A spreadsheet seems to have turned names into dates: {listed(spoiled)}.")
+        notes.append(
+            caution(f"A spreadsheet seems to have turned names into dates: {listed(spoiled)}.")
+        )
     return GeneList(name=source.stem, ids=ids, notes=tuple(notes))
 
 
@@ -121,7 +123,7 @@ def _genes_of(sheet: Sheet, notes: list[str]) -> list[str]:
     notes.append(f"Took the gene names from {quoted(made_unique(sheet.headings)[id_at])}.")
     tests = [j for j, heading in enumerate(sheet.headings) if _ADJUSTED.search(words_of(heading))]
     if not tests:
-        notes.append("The table has no adjusted p-values, so all its genes were kept.")
+        notes.append(caution("The table has no adjusted p-values, so all its genes were kept."))
         return ids.to_pylist()
     passed = np.any([_is_significant(sheet.columns[j]) for j in tests], axis=0)
     rule = f"{' or '.join(quoted(sheet.headings[j]) for j in tests)} below {SIGNIFICANCE}"

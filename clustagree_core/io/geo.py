@@ -10,6 +10,7 @@ from clustagree_core.errors import InputError
 from clustagree_core.io.grid import Grid, Row, Sheet, as_rows
 from clustagree_core.io.header import Header, is_comment
 from clustagree_core.io.sheet import to_sheet
+from clustagree_core.wording import caution
 
 _BEGINNINGS = {
     "!series_matrix_table_begin": "GEO series matrix",
@@ -41,7 +42,7 @@ def geo_sheet(grid: Grid, head: list[Row]) -> Sheet | None:
     facts = _sample_facts(head[:begin], sheet.headings)
     notes = list(sheet.notes)
     if not any(row[0].endswith("_table_end") for row in as_rows(grid.cells[-20:])):
-        notes.append("GEO's closing line is missing, so the file may have been cut short.")
+        notes.append(caution("GEO's closing line is missing, so the file may have been cut short."))
     return replace(sheet, subheadings=facts, notes=tuple(notes))
 
 

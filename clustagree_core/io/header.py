@@ -38,9 +38,8 @@ def is_comment(row: Row) -> bool:
     first = row[0] if row else ""
     if first.startswith("#"):
         return first.lstrip("#")[:1] in ("", " ") or not any(map(is_number, row[1:]))
-    return bool(
-        re.match(r"![A-Za-z]+_|```|sep=", first)
-    )  # GEO's notes, a pasted fence, Excel's hint
+    # GEO's notes, a pasted fence, Excel's hint
+    return bool(re.match(r"![A-Za-z]+_|```|sep=", first))
 
 
 def table_header(rows: list[Row]) -> Header:

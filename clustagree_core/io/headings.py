@@ -11,7 +11,7 @@ from clustagree_core.io.grid import Row
 from clustagree_core.io.header import Header, filled_length, is_comment, usual_length
 from clustagree_core.io.ids import is_id_heading
 from clustagree_core.io.names import made_unique
-from clustagree_core.wording import listed
+from clustagree_core.wording import caution, listed
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Headings:
 
     def notes(self) -> Iterator[str]:
         if not self.typed:
-            yield "The file has no line of headings, so its columns are numbered."
+            yield caution("The file has no line of headings, so its columns are numbered.")
         if self.shift > 0:
             yield "The headings are one short, as R writes them: the first column has none."
         if further := [row[0] or " ".join(filter(None, row)) for row in self.rows[1:]]:

@@ -20,7 +20,7 @@ from clustagree_core.io.cells import (
     stacked,
 )
 from clustagree_core.io.grid import Column, Sheet
-from clustagree_core.wording import counted, quoted
+from clustagree_core.wording import caution, counted, quoted
 
 T = TypeVar("T")
 
@@ -133,7 +133,11 @@ def _short_line_notes(sheet: Sheet, columns: list[Column]) -> list[str]:
             f"{place} has fewer cells than there are columns, and spaces do not show which "
             "is missing. Write NA for a missing value, or separate the cells with tabs."
         )
-    return [f"Read the missing ends of {counted(last.null_count, 'short line')} as gaps ({place})."]
+    return [
+        caution(
+            f"Read the missing ends of {counted(last.null_count, 'short line')} as gaps ({place})."
+        )
+    ]
 
 
 def _ambiguous(sheet: Sheet, columns: list[Column], cell: str, mark: str) -> InputError:

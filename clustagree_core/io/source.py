@@ -71,17 +71,13 @@ class Source:
 
     def utf8(self) -> bytes:
         """The text as UTF-8 with no byte-order mark, which is what Arrow reads."""
-        data = self.unpacked().data
-        if data.isascii() and b"\0" not in data:  # nothing to decode, so spare a copy of it all
-            return data
-        decoded = UnicodeDammit(data, user_encodings=_ENCODINGS)
-        text = decoded.unicode_markup
+        text = UnicodeDammit(self.unpacked().data, user_encodings=_ENCODINGS).unicode_markup
         if text is None or "\0" in text:
             raise InputError(
                 f"{self.name} is not a text table: it may be an archive, a picture or R data. "
                 "Save the table as CSV (UTF-8), tab-separated text or a workbook."
             )
-        return decoded.markup if decoded.original_encoding == "utf-8" else text.encode()
+        return text.encode()
 
 
 def check_size(name: str, size: int) -> None:

@@ -28,6 +28,11 @@ class Comparison:
     shuffled: Floats  # overall agreement of its labels dealt out at random
     misclassified: Ints  # positions of items outside the best one-to-one matching
 
+    @property
+    def has_single_cluster(self) -> bool:
+        """On either side."""
+        return any(np.count_nonzero(self.agreement.table.sum(axis)) == 1 for axis in (0, 1))
+
 
 @dataclass(frozen=True, eq=False)
 class Scores:

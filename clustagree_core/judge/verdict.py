@@ -43,10 +43,9 @@ def reach_verdict(comparison: Comparison, alpha: float, *, structure: bool) -> V
     baseline, agreement = comparison.baseline, comparison.agreement
     limit = threshold(baseline.overall, alpha)
     chance_pass = float((comparison.shuffled >= limit).mean())
-    fewest_clusters = min(np.count_nonzero(agreement.table.sum(axis=axis)) for axis in (0, 1))
     if not structure:
         word = NO_STRUCTURE
-    elif fewest_clusters == 1:
+    elif comparison.has_single_cluster:
         word = INCONCLUSIVE
     elif agreement.overall < limit:
         word = DISAGREE

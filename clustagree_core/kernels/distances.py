@@ -71,11 +71,8 @@ def _nearest_neighbours(values: Floats, count: int) -> tuple[Ints, Floats]:
     # Rows past n are scratch for the last group's spare probes.
     found = np.zeros((n + GROUP, count), np.int32)
     reach = np.full((n + GROUP) * count, np.inf, np.float32)
-    slopes, offsets, lanes = (
-        aligned_zeros(GROUP * width),
-        aligned_zeros(GROUP),
-        aligned_zeros(TILE),
-    )
+    slopes, offsets = aligned_zeros(GROUP * width), aligned_zeros(GROUP)
+    lanes = aligned_zeros(TILE)
     for first in range(0, n, GROUP):
         for slot in range(GROUP):
             set_probe(slopes, offsets, slot, rows, min(first + slot, n - 1), width)

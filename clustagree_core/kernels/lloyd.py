@@ -155,13 +155,8 @@ def _find_nearest(points: Points, state: Partition) -> int:
 
 @kernel
 def _place_at_nearest(points: Points, state: Partition) -> None:
-    rows, width, sums, sizes, nearest = (
-        points.rows,
-        points.width,
-        state.sums,
-        state.sizes,
-        state.nearest,
-    )
+    rows, width = points.rows, points.width
+    sums, sizes, nearest = state.sums, state.sizes, state.nearest
     for start in range(0, len(nearest), TILE):
         store(state.labels, start, load_tile(nearest, start))
     sums[:], sizes[:] = 0, 0

@@ -33,9 +33,8 @@ def _best_of_starts(copies: Floats, k: int, seeds: Ints, starts: int, *, exact: 
     wide = d > n
     points = as_float32(_in_own_span(copies) if wide else copies)
     tolerance, hartigan = 0.0 if exact else TOLERANCE, wide or (exact and n <= POLISHED_ITEMS)
-    labels: Ints = best_of_starts(points, k, starts, seeds.astype(np.uint32), tolerance, hartigan)[
-        0
-    ]
+    labels: Ints
+    labels, _, _ = best_of_starts(points, k, starts, seeds.astype(np.uint32), tolerance, hartigan)
     return labels
 
 

@@ -22,7 +22,7 @@ from clustagree_core.prepare.standardize import (
     is_constant,
     standardize,
 )
-from clustagree_core.wording import counted, listed
+from clustagree_core.wording import caution, counted, listed
 
 MAX_VALUE = 1e12  # its square, summed, must fit float32
 
@@ -51,6 +51,10 @@ class Prepared:
         """Changes exactly when clustering or perturbing could give another result."""
         return fingerprint(self.items, self.values, self.noise, self.features, self.standardized)
 
+    @property
+    def item(self) -> str:
+        return self.items.removesuffix("s")
+
     @cached_property
     def ids(self) -> Texts:
         return self.input_ids[self.kept]
@@ -71,10 +75,8 @@ def prepare(
         _select_genes(genes, ids, options, gene_list)
         _fill_gaps(genes)
         draft, samples.values, samples.steps = samples, genes.values.T, genes.steps
-        draft.design, ids = (
-            Design.unordered(ids[genes.kept].tolist()),
-            np.array(table.columns, object),
-        )
+        draft.design = Design.unordered(ids[genes.kept].tolist())
+        ids = np.array(table.columns, object)
         if options.standardize:
             draft.set_aside(is_constant(draft.values), "no variation")
     else:
@@ -123,7 +125,7 @@ def log_values(
         draft.steps.append(f"Left out {counted(len(omitted), 'sample')}: {listed(omitted)}.")
     for code in scale.missing_codes(draft.values):
         draft.values = np.where(draft.values == code, np.nan, draft.values)
-        draft.steps.append(f"Took the value {code}, which lies far from all others, for a gap.")
+        draft.steps.append(caution(f"Took the value {code}, far from all others, for a gap."))
     kind = scale.detect_scale(draft.values) if options.scale == "auto" else options.scale
     draft.steps.append(f"Took the values to be {scale.SCALES[kind]}.")
     if options.merge_repeats:

@@ -5,7 +5,7 @@ import numpy as np
 from clustagree_core.arrays import Floats
 from clustagree_core.errors import InputError
 from clustagree_core.prepare.draft import Draft
-from clustagree_core.wording import counted, quoted
+from clustagree_core.wording import caution, counted, quoted
 
 SCALES = {
     "counts": "read counts",
@@ -84,8 +84,11 @@ def normalise_counts(draft: Draft, min_samples: int) -> dict[str, float]:
     )
     if len(counts) < _FEW_GENES:
         draft.steps.append(
-            "That assumes that most genes do not change. If these were selected because they do, "
-            "give the whole table with them as a gene list, or normalised values as linear."
+            caution(
+                "The correction for depth assumes that most genes do not change. If these were "
+                "selected because they do, "
+                "give the whole table with them as a gene list, or normalised values as linear."
+            )
         )
     draft.set_aside(
         (counts >= MIN_READS).sum(axis=1) < min_samples,

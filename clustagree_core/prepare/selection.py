@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from clustagree_core.arrays import Floats, Texts
+from clustagree_core.arrays import Texts
 from clustagree_core.errors import InputError
 from clustagree_core.io.ids import spoiled_ids
 from clustagree_core.io.names import match_names
 from clustagree_core.prepare.draft import Draft
+from clustagree_core.prepare.standardize import extremes
 from clustagree_core.wording import counted, listed
 
 
@@ -29,7 +30,7 @@ def filter_by_variation(
 ) -> None:
     """`offset` is what will be added before taking logs, or None for values that are log2."""
     if min_fold is not None:
-        low, high = _extremes(draft.values)
+        low, high = extremes(draft.values)
         varies = (
             high - low > np.log2(min_fold)
             if offset is None
@@ -39,7 +40,7 @@ def filter_by_variation(
             ~varies, f"no more than a {min_fold:g}-fold change", "Lower the minimum fold."
         )
     if min_range is not None:
-        low, high = _extremes(draft.values)
+        low, high = extremes(draft.values)
         reason = f"a range of no more than {min_range:g}"
         draft.set_aside(~(high - low > min_range), reason, "Lower the minimum range.")
 
@@ -79,7 +80,3 @@ def limit_gaps(draft: Draft, max_missing: float) -> None:
         f"more than {max_missing:.0%} of values missing",
         "Leave out the samples with most gaps, or allow more gaps (--max-missing).",
     )
-
-
-def _extremes(values: Floats) -> tuple[Floats, Floats]:
-    return np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)

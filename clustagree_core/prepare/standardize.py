@@ -7,9 +7,14 @@ from clustagree_core.arrays import Floats, Ints, Mask
 MIN_FEATURES = 3  # two standardised values can only say "up" or "down"
 
 
+def extremes(values: Floats) -> tuple[Floats, Floats]:
+    """Each row's lowest and highest value. Gaps are ignored."""
+    return np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
+
+
 def is_constant(values: Floats) -> Mask:
-    """With a tolerance, because a row of 0.1s has a deviation of 1e-17. Gaps are ignored."""
-    low, high = np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
+    """With a tolerance, because a row of 0.1s has a deviation of 1e-17."""
+    low, high = extremes(values)
     constant: Mask = high - low <= 1e-10 * np.maximum(np.abs(low), np.abs(high))
     return constant
 

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from clustagree_core.analysis import Study
-from clustagree_core.cache import Cache, size_of
+from clustagree_core.cache import Cache
 from clustagree_core.errors import InputError
 from clustagree_core.inputs import Inputs, read_inputs
 from clustagree_core.io.source import Source
@@ -19,6 +19,7 @@ from clustagree_core.parallel import Workers
 from clustagree_core.progress import Progress
 from clustagree_core.saving.read import is_saved_analysis, open_saved
 from clustagree_core.server.jobs import Job, JobQueue
+from clustagree_core.server.sizes import size_of
 from clustagree_core.settings import Settings
 
 RUNS = "runs"  # the kind of job that makes the main result
@@ -51,6 +52,10 @@ class Workspace:
         study = Study(inputs, settings, self.cache, self.workers)
         self._open(study)
         return study
+
+    def open_and_run(self, inputs: Inputs, settings: Settings) -> None:
+        self.open(inputs, settings)
+        self.start_runs()
 
     def load(self, source: Source) -> None:
         """A table, or a saved analysis."""

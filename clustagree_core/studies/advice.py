@@ -1,6 +1,6 @@
 """What a sweep's curves say, in plain sentences."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -8,6 +8,7 @@ import pandas as pd
 from clustagree_core.analysis import Study
 from clustagree_core.studies.criteria import SILHOUETTE_ITEMS
 from clustagree_core.studies.trials import FOLDS, Trials
+from clustagree_core.wording import joined
 
 MISCLASSIFIED = ".misclassified"  # ends the name of a column that compares with known classes
 # Scores this close to the best count as equally good.
@@ -73,7 +74,7 @@ def about_k(
             sentences.append(f"It is about as high at {_values(near_peak[1:], 'k')}.")
     if agreeing := [_name(name) for name, values in others.items() if k in values]:
         verb = "agrees" if len(agreeing) == 1 else "agree"
-        sentences.append(f"{_listed(agreeing).capitalize()} {verb}.")
+        sentences.append(f"{joined(agreeing).capitalize()} {verb}.")
     elsewhere = {name: values for name, values in others.items() if k not in values}
     lead = "Other criteria point" if len(elsewhere) > 1 else "One criterion points"
     return (*sentences, *_pointing(f"{lead} elsewhere: ", elsewhere, "k"), *_refused(table, "k"))
@@ -130,10 +131,5 @@ def _name(criterion: str) -> str:
 def _values(values: Sequence[float], setting: str) -> str:
     whole_run = len(values) > 2 and bool((np.diff(values) == 1).all())
     texts = [f"{value:g}" for value in values]
-    listed = f"{texts[0]} to {texts[-1]}" if whole_run else _listed(texts, "or")
+    listed = f"{texts[0]} to {texts[-1]}" if whole_run else joined(texts, last="or")
     return f"{'K' if setting == 'k' else setting} = {listed}"
-
-
-def _listed(texts: Iterable[str], last: str = "and") -> str:
-    *most, final = texts
-    return f"{', '.join(most)} {last} {final}" if most else final

@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from clustagree_core.agreement.counts import contingency
-from clustagree_core.agreement.matching import UNLABELLED
+from clustagree_core.agreement.matching import UNLABELLED, match_to_reference
 from clustagree_core.agreement.measures import textbook_indices
 from clustagree_core.arrays import Floats, Ints
 from clustagree_core.errors import InputError
@@ -39,15 +39,11 @@ def silhouettes(values: Floats, clusterings: Sequence[Ints], seed: int) -> list[
 
 
 def _mean_width(distances: Floats, labels: Ints) -> float:
-    members = labels[:, np.newaxis] == np.unique(labels)
-    if members.shape[1] < 2:
+    from sklearn.metrics import silhouette_score
+
+    if not 1 < len(np.unique(labels)) < len(labels):
         return np.nan
-    sums, sizes = distances @ members.astype(np.float32), members.sum(axis=0)
-    companions = members @ sizes - 1
-    own = sums[members] / np.maximum(companions, 1)
-    nearest = np.where(members, np.inf, sums / sizes).min(axis=1)
-    widths = (nearest - own) / np.maximum(np.maximum(own, nearest), 1e-30)
-    return float(np.where(companions > 0, widths, 0).mean())
+    return float(silhouette_score(distances, labels, metric="precomputed"))
 
 
 def folds(n_features: int) -> range:
@@ -83,10 +79,7 @@ def stability(plan: RunPlan, labels: Ints, copies: int) -> float:
 
 def misclassified(labels: Ints, classes: Ints) -> int:
     """Labelled items outside the best one-to-one matching of clusters to classes."""
-    from scipy.optimize import linear_sum_assignment
-
     known = classes != UNLABELLED
     if not known.any():
         return 0
-    table = contingency(labels[known], classes[known])
-    return int(table.sum() - table[linear_sum_assignment(table, maximize=True)].sum())
+    return int((match_to_reference(labels, classes) != labels)[known].sum())

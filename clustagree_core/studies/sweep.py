@@ -24,14 +24,7 @@ from clustagree_core.studies.gap import ClusterFree, gap_statistic, near_peak
 from clustagree_core.studies.trials import Trial, Trials
 
 MODULARITY_SECONDS = 3  # it is only context, so it may not take longer than the rest
-_NOT_IN_KEY = (
-    "runs",
-    "alpha",
-    "weights",
-    "compare",
-    "k",
-    "reference",
-)  # the trials have the last two
+_NOT_IN_KEY = ("runs", "alpha", "weights", "compare", "k", "reference")  # trials hold the last two
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -11,16 +11,16 @@ from clustagree_core.arrays import Floats, Ints
 from clustagree_core.errors import InputError
 from clustagree_core.methods import parse_method
 from clustagree_core.methods.base import MAX_CLUSTERS, MethodChoice, Parameter
+from clustagree_core.methods.steps import without_gaps
 from clustagree_core.perturb.models import PERTURBATIONS
+from clustagree_core.perturb.plan import seconds_per_run
 
 LARGEST_K = 15
 MAX_VALUES = 100
 STARTS = 20  # of k-means, alike for the data and for what it is compared with
 FOLDS = 12  # features are left out singly, or in this many groups
 FEWEST_REPEATS, MOST_REPEATS = 10, 30  # cluster-free sets, and as many noisy copies
-BUDGET_SECONDS = (
-    20  # on one core, by the methods' own estimates: first repeats give way, then items
-)
+BUDGET_SECONDS = 20  # estimated, on one core: first repeats give way, then items
 FEWEST_ITEMS = 300
 _STREAM = 12
 
@@ -39,8 +39,7 @@ class Trial:
         return self.k == 1
 
     def seconds(self, shape: tuple[int, ...]) -> float:
-        repeats = self._starts / 5 if self.choice.method.cluster_copies else 1
-        return self.choice.seconds(shape, self.k) * repeats
+        return seconds_per_run(self.choice, shape, self.k, self._starts)
 
     def attempt(self, values: Floats, *, checked: bool = False) -> Ints | InputError:
         """Labels from 0 up, or the method's refusal. As in a run, only real data is `checked`."""
@@ -56,7 +55,7 @@ class Trial:
                 labels = self.choice.cluster(values, self.k, self.seed)
         except InputError as error:
             return error.with_traceback(None)
-        return np.unique(labels, return_inverse=True)[1]
+        return without_gaps(labels)
 
     @property
     def _starts(self) -> int:

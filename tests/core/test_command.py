@@ -114,6 +114,7 @@ def test_text_that_a_spreadsheet_would_run_is_defused():
         ("genes.csv --k 3 --compare best", "no method 'best'", "kmeans, pam"),
         ("genes.csv --k 3 --runs 18", "at least 19 runs", "Add runs"),
         ("genes.csv --k 3 --sigma nan", "not nan", "from 0"),
+        ("genes.csv --k 3 --ordered --unordered", "not allowed with", "--help"),
     ],
 )
 def test_bad_input_gets_one_message_before_any_work(arguments, cause, fix, capsys, monkeypatch):

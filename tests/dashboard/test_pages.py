@@ -105,6 +105,7 @@ def test_a_long_wait_is_announced_and_one_click_shortens_it():
         ("id,a,b,c,d\n", "2-Sep,1,5,2,3", "into dates"),
         ("id,a,b,c,d\n", "g99,1,5,2", "short line"),
         ("", "g99,1,5,2,3", "no line of headings"),
+        ("#1.2,,,,\n40,4,,,\nid,a,b,c,d\n", "g99,1,5,2,3", "cut short"),
         ("id,a,b,c,d\n", "g99,1,5,2,3", None),
     ],
 )

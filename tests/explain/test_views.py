@@ -49,7 +49,7 @@ def test_the_strips_line_up_with_the_rows_of_the_heat_map(analysis):
     cells, strips, status = cluster_heatmap(analysis).data[:3]
     assert (np.diff(analysis.reference.labels[order]) >= 0).all()
     assert np.allclose(cells.z, analysis.prepared.values[order], atol=1e-6)
-    for strip, clustering in zip(strips.z.T, consensus.voters(analysis), strict=True):
+    for strip, clustering in zip(strips.z.T, analysis.clusterings, strict=True):
         assert np.nan_to_num(strip, nan=-1).tolist() == clustering.labels[order].tolist()
     assert [row[0] for row in status.text] == analysis.status[order].tolist()
 

@@ -20,7 +20,8 @@ from clustagree_core.io.read import read_table
 from clustagree_core.io.source import Source
 from clustagree_core.io.table import Layout
 from clustagree_core.prepare.design import Design, Sample
-from clustagree_core.prepare.sample_sheet import design_frame, design_from_frame, read_sample_sheet
+from clustagree_core.prepare.design_frame import design_frame, design_from_frame
+from clustagree_core.prepare.sample_sheet import read_sample_sheet
 
 IDS = ["YAL001C", "0012", "2310009E13", "NA", "nan", "a, b", 'the "x"', "β-Act", "1-Mar", "p;q"]
 

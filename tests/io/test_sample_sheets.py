@@ -5,7 +5,8 @@ from clustagree_core.errors import InputError
 from clustagree_core.io.read import read_table, table_from_frame
 from clustagree_core.io.source import Source
 from clustagree_core.prepare.design import Sample
-from clustagree_core.prepare.sample_sheet import design_frame, design_from_frame, read_sample_sheet
+from clustagree_core.prepare.design_frame import design_frame, design_from_frame
+from clustagree_core.prepare.sample_sheet import read_sample_sheet
 
 
 def table_of(names):
@@ -77,7 +78,7 @@ def test_the_overlap_is_told():
     assert not found.design.samples[2].include
     assert found.notes[:3] == (
         "The sheet names 2 of the table's 3 samples.",
-        "Left out, as the sheet does not list them: 'extra'.",
+        "Caution: Left out, as the sheet does not list them: 'extra'.",
         "In the sheet but not in the table: 'lost'.",
     )
 
