@@ -9,7 +9,7 @@ from clustagree_core.studies.sweep import sweep, sweep_key, sweep_seconds
 from clustagree_core.studies.trials import default_values, largest_k, sweepable
 from pages.shared import session, waiting
 from pages.shared.choosing import k_control
-from pages.shared.navigation import enter_page, go_to, next_step
+from pages.shared.navigation import enter_page, next_step
 from pages.shared.steps import require_study
 from pages.shared.text import literal
 from pages.shared.widgets import chart
@@ -72,14 +72,9 @@ with onward:
         next_step(
             "methods", f"Go on with K = {study.settings.k}", primary=bool(result) and not clear
         )
-    if k and st.button(
-        f"Use K = {k}",
-        type="primary" if clear or k == study.settings.k else "secondary",
-        icon=":material/arrow_forward:",
-        icon_position="right",
-    ):
-        session.workspace().change(k=k)
-        go_to("methods")
+    if k:
+        adopt = partial(session.workspace().change, k=k)
+        next_step("methods", f"Use K = {k}", primary=clear or k == study.settings.k, first=adopt)
 
 if result:
     first, *rest = result.sentences

@@ -12,7 +12,7 @@ from pages.shared import session
 from pages.shared.navigation import enter_page, next_step
 from pages.shared.steps import require_analysis, require_study
 from pages.shared.text import literal
-from pages.shared.widgets import chart, download_table, setting, upload
+from pages.shared.widgets import action_button, chart, download_table, setting, upload
 
 FILES = {
     "gene_sets": ("Gene sets", "GMT, or two columns: gene and set"),
@@ -47,12 +47,11 @@ def file_controls(inputs: Inputs) -> None:
         with column:
             upload(f"{title} ({form})", role, attach)
             if getattr(inputs, role) is not None:
-                st.button(
+                action_button(
                     f"Remove {literal(inputs.origins.get(role) or title.lower())}",
+                    partial(attach, None),
                     key=f"remove {role}",
                     icon=":material/close:",
-                    on_click=session.attempt,
-                    args=(partial(attach, None),),
                 )
     st.caption(
         "GMT files can be downloaded from MSigDB (human, mouse), g:Profiler (most organisms) or "

@@ -7,7 +7,7 @@ from clustagree_core.figures.histograms import global_histogram
 from clustagree_core.figures.studies import perturbation_heatmaps, threshold_curve
 from clustagree_core.studies.simulation import DATA_SETS, SECONDS_EACH, Experiment, simulation_study
 from pages.shared import session
-from pages.shared.navigation import enter_page, go_to
+from pages.shared.navigation import enter_page, next_step
 from pages.shared.verdicts import show_verdicts
 from pages.shared.waiting import computed
 from pages.shared.widgets import chart
@@ -37,10 +37,8 @@ for column, (title, figure) in zip(
 st.caption("Rows are genes. The copy has the same patterns, only fainter; the difference has none.")
 chart(global_histogram(analysis, list(analysis.compared)), "simulated histogram")
 st.caption(sentences.global_legend(analysis))
-if st.button("Explore this data set on the other pages"):
-    workspace.open(study.inputs, study.settings)
-    workspace.start_runs()
-    go_to("agreement")
+explore = partial(workspace.open_and_run, study.inputs, study.settings)
+next_step("agreement", "Explore this data set on the other pages", primary=False, first=explore)
 
 st.subheader("Over many data sets", anchor=False)
 repeat = partial(simulation_study, experiment, workspace.workers)

@@ -1,14 +1,16 @@
 """The controls that bring data in, and correct how it is read."""
 
+from functools import partial
+
 import streamlit as st
 
-from clustagree_core.examples import EXAMPLES
+from clustagree_core.examples import EXAMPLES, Example
 from clustagree_core.inputs import Inputs
 from clustagree_core.io.source import Source
 from clustagree_core.io.table import Layout
 from pages.shared import session
 from pages.shared.text import literal
-from pages.shared.widgets import bound, paste, upload
+from pages.shared.widgets import action_button, bound, paste, upload
 
 
 def load_controls() -> None:
@@ -16,6 +18,9 @@ def load_controls() -> None:
 
     def load(source: Source) -> None:
         session.workspace().load(source)
+
+    def take(example: Example) -> None:
+        session.workspace().open(example.inputs(), example.settings)
 
     own, examples = st.columns([3, 2], gap="large")
     with own:
@@ -29,12 +34,10 @@ def load_controls() -> None:
     with examples:
         st.markdown("Or take an example")
         for example in EXAMPLES:
-            if st.button(example.title, help=example.description):
-                workspace.open(example.inputs(), example.settings)
-                st.rerun()
+            action_button(example.title, partial(take, example), help=example.description)
     if workspace.previous:
         name = literal(workspace.previous.inputs.table.name)
-        st.button(f"Go back to {name}", icon=":material/undo:", on_click=workspace.go_back)
+        action_button(f"Go back to {name}", workspace.go_back, icon=":material/undo:")
 
 
 def layout_controls(inputs: Inputs) -> None:
@@ -61,19 +64,25 @@ def layout_controls(inputs: Inputs) -> None:
         )
     if layout.transpose:
         return
-    with st.form(f"columns {table.key}", border=False):
-        headings = list(table.headings)
+    headings = list(table.headings)
+    id_key, columns_key = (f"{field} {table.key}" for field in ("id column", "sample columns"))
+
+    def read_columns() -> None:
+        id_column, columns = st.session_state[id_key], st.session_state[columns_key]
+        samples = tuple(name for name in headings if name in columns and name != id_column)
+        workspace.read_again(
+            Layout(sheet=layout.sheet, id_column=id_column, columns=samples or None)
+        )
+
+    with st.form("columns", border=False):
         current = headings.index(table.id_column) if table.id_column in headings else None
-        id_column = st.selectbox("Gene names are in", headings, current, width=320)
-        columns = st.multiselect(
+        st.selectbox("Gene names are in", headings, current, key=id_key, width=320)
+        st.multiselect(
             "Sample columns",
             headings,
             default=[] if table.doubt else [name for name in table.columns if name in headings],
+            key=columns_key,
             wrap=True,
             help="The other columns are kept as annotations, and can serve as classes.",
         )
-        if st.form_submit_button("Read these columns"):
-            samples = tuple(name for name in headings if name in columns and name != id_column)
-            chosen = Layout(sheet=layout.sheet, id_column=id_column, columns=samples or None)
-            session.attempt(lambda: workspace.read_again(chosen))
-            st.rerun()
+        st.form_submit_button("Read these columns", on_click=session.attempt, args=(read_columns,))

@@ -1,8 +1,9 @@
 """The list of pages, and the frame around each."""
 
+from collections.abc import Callable
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Literal
+from typing import Any
 
 import streamlit as st
 
@@ -74,15 +75,36 @@ def enter_page() -> None:
         st.stop()
 
 
-def next_step(name: str, label: str, *, primary: bool = True) -> None:
-    kind: Literal["primary", "secondary"] = "primary" if primary else "secondary"
-    if st.button(label, type=kind, icon=":material/arrow_forward:", icon_position="right"):
-        go_to(name)
+def next_step(
+    name: str, label: str, *, primary: bool = True, first: Callable[[], object] | None = None
+) -> None:
+    step_button(name, label, primary=primary, first=first, icon=":material/arrow_forward:")
+
+
+def step_button(
+    name: str,
+    label: str,
+    *,
+    primary: bool = True,
+    first: Callable[[], object] | None = None,
+    **options: Any,
+) -> None:
+    """Do `first`, and go to a page. In a callback, so that this page is not drawn once more."""
+
+    def step() -> None:
+        if first:
+            first()
+        st.switch_page(page(name), query_params=session.address())
+
+    st.button(
+        label,
+        type="primary" if primary else "secondary",
+        icon_position="right",
+        on_click=session.attempt,
+        args=(step,),
+        **options,
+    )
 
 
 def link(name: str, label: str) -> None:
     st.page_link(page(name), label=label, query_params=session.address())
-
-
-def go_to(name: str) -> None:
-    st.switch_page(page(name), query_params=session.address())

@@ -8,7 +8,7 @@ from clustagree_core.analysis import Study
 from clustagree_core.io.source import Source
 from clustagree_core.prepare.scale import SCALES
 from pages.shared import session
-from pages.shared.widgets import bound, paste, setting, upload
+from pages.shared.widgets import action_button, bound, paste, setting, upload
 
 _ORDERS = {"auto": None, "a series": True, "unordered": False}
 _VARIATION: dict[str, tuple[str, str, dict[str, Any]]] = {
@@ -140,4 +140,4 @@ def _gene_list_controls(study: Study) -> None:
         upload("Keep only listed genes, such as a DESeq2 result", "gene list", use)
         paste("Paste a list", "pasted list", use)
         if study.inputs.genes:
-            st.button("Drop the list", on_click=session.attempt, args=(lambda: use(None),))
+            action_button("Drop the list", lambda: use(None))

@@ -13,10 +13,10 @@ from clustagree_core.progress import describe_duration
 from clustagree_core.result import Analysis
 from clustagree_core.server.workspace import RUNS, problem_with
 from pages.shared import session, waiting
-from pages.shared.navigation import go_to, link
+from pages.shared.navigation import link, step_button
 from pages.shared.text import literal
 from pages.shared.waiting import PATIENCE_SECONDS
-from pages.shared.widgets import chart
+from pages.shared.widgets import action_button, chart
 
 
 def require_data() -> Study:
@@ -64,7 +64,7 @@ def require_analysis() -> tuple[Study, Analysis]:
                 f"{study.settings.runs:,} runs that you asked for.",
                 width="stretch",
             )
-            st.button(f"Finish them ({describe_duration(study.seconds_left)})", on_click=_start)
+            action_button(f"Finish them ({describe_duration(study.seconds_left)})", _start)
     return study, analysis
 
 
@@ -83,18 +83,15 @@ def run_buttons(study: Study, label: str) -> None:
     if quick := first_look(study):
         runs, wait = quick.settings.runs, describe_duration(quick.seconds_left)
         offer = f"First look: {runs:,} runs ({wait})"
-        st.button(offer, type="primary", icon=icon, on_click=_start, args=(runs,))
+        action_button(offer, lambda: _start(runs), type="primary", icon=icon)
         label = f"{label} ({describe_duration(study.seconds_left)})"
-    st.button(label, type="secondary" if quick else "primary", icon=icon, on_click=_start)
+    action_button(label, _start, type="secondary" if quick else "primary", icon=icon)
 
 
 def _start(runs: int | None = None) -> None:
-    def start() -> None:
-        if runs:
-            session.workspace().change(runs=runs)
-        session.workspace().start_runs()
-
-    session.attempt(start)
+    if runs:
+        session.workspace().change(runs=runs)
+    session.workspace().start_runs()
 
 
 def follow_runs(study: Study) -> bool:
@@ -108,8 +105,7 @@ def runs_so_far(study: Study) -> None:
 
 
 def example_button(example: Example, label: str, *, primary: bool = True) -> None:
-    if st.button(label, key=f"{label} {example.file}", type="primary" if primary else "secondary"):
-        workspace = session.workspace()
-        workspace.open(example.inputs(), example.settings)
-        workspace.start_runs()
-        go_to("agreement")
+    def run() -> None:
+        session.workspace().open_and_run(example.inputs(), example.settings)
+
+    step_button("agreement", label, primary=primary, first=run)

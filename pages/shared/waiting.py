@@ -1,6 +1,7 @@
 """Showing a background job until it ends."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 import streamlit as st
@@ -10,6 +11,7 @@ from clustagree_core.server.jobs import Job
 from clustagree_core.wording import counted
 from pages.shared import session
 from pages.shared.text import literal
+from pages.shared.widgets import action_button
 
 POLL_SECONDS = 0.5
 PATIENCE_SECONDS = 2  # longer work waits to be asked for, and goes through the queue
@@ -33,13 +35,8 @@ def computed(
     if seconds <= PATIENCE_SECONDS:
         with st.spinner("Working"):
             return workspace.cache.get(kind, key, lambda: work(Progress()))
-    st.button(
-        f"{label} ({describe_duration(seconds)})",
-        key=f"start {kind}",
-        type="primary",
-        on_click=session.attempt,
-        args=(lambda: workspace.start_cached(kind, key, work),),
-    )
+    start = partial(workspace.start_cached, kind, key, work)
+    action_button(f"{label} ({describe_duration(seconds)})", start, key=kind, type="primary")
     return None
 
 

@@ -6,6 +6,8 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from clustagree_core.analysis import Study
 from clustagree_core.export.tables import to_csv
@@ -48,6 +50,10 @@ def setting(
     bound(widget, label, key=name, value=value, apply=apply, **options)
 
 
+def action_button(label: str, action: Callable[[], object], **options: Any) -> None:
+    st.button(label, on_click=session.attempt, args=(action,), **options)
+
+
 def alpha_control(study: Study) -> None:
     setting(
         st.segmented_control,
@@ -74,9 +80,17 @@ def upload(label: str, name: str, use: Callable[[Source], object], **options: An
     def uploaded() -> None:
         if file := st.session_state[key]:
             st.session_state[count] += 1
+            _forget_upload(file.file_id)
             session.attempt(lambda: use(Source(file.name, file.getvalue())))
 
     st.file_uploader(label, key=key, on_change=uploaded, **options)
+
+
+def _forget_upload(file_id: str) -> None:
+    """Streamlit would keep every upload until the tab is closed, outside the memory budget."""
+    context = get_script_run_ctx()
+    if context and isinstance(files := context.uploaded_file_mgr, MemoryUploadedFileManager):
+        files.remove_file(context.session_id, file_id)
 
 
 def paste(label: str, name: str, use: Callable[[Source], object]) -> None:

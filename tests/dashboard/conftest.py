@@ -37,12 +37,3 @@ def new_visitor(browser, address):
 @pytest.fixture
 def visitor(new_visitor):
     return new_visitor()
-
-
-def pytest_collection_modifyitems(items):
-    """On a busy machine a click can land on a page that is being replaced, and lead nowhere."""
-    for item in items:
-        if "browser" in item.fixturenames:
-            item.add_marker(
-                pytest.mark.flaky(reruns=1, only_rerun=["TimeoutError", "with timeout"])
-            )

@@ -4,6 +4,7 @@ import pandas as pd
 import psutil
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from clustagree_core import assess
 from clustagree_core.examples import FOLDER
@@ -107,3 +108,30 @@ def test_a_control_on_two_pages_shows_its_value_on_both(visitor):
     for page in ("Methods", "Choose K", "Methods"):
         visitor.go(page)
         expect(visitor.page.get_by_role("spinbutton", name="Number of clusters")).to_have_value("5")
+
+
+def test_no_stop_is_offered_that_would_only_end_the_drawing_of_a_page(visitor):
+    def never_finish_drawing(socket):
+        def relay(data):
+            message = ForwardMsg.FromString(data)
+            status = message.session_status_changed
+            if status.script_is_running or not message.HasField("session_status_changed"):
+                socket.send(data)
+
+        socket.connect_to_server().on_message(relay)
+
+    visitor.page.route_web_socket(re.compile("stream"), never_finish_drawing)
+    visitor.page.goto(visitor.address)
+    streamlits_stop = visitor.page.get_by_test_id("stStatusWidget").locator("button")
+    visitor.page.get_by_role("heading", level=1).wait_for()
+    expect(streamlits_stop).to_have_text("Stop")
+    expect(streamlits_stop).to_be_hidden()
+
+
+def test_the_server_keeps_no_second_copy_of_an_upload(visitor):
+    visitor.open("data")
+    visitor.upload("Expression table", SIMULATION)
+    visitor.sees("443 of 443 genes are ready")
+    metrics = visitor.page.request.get(f"{visitor.address}/_stcore/metrics").text()
+    assert "cache_memory_bytes" in metrics
+    assert "UploadedFileManager" not in metrics
