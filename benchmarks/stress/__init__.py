@@ -14,4 +14,4 @@ def main() -> None:
         print_table("Ten visitors at once", crowd.rows(browser, folder))
         print_table("Mishaps", mishaps.rows(browser, folder))
         print_table("Through nginx", proxy.rows(browser, folder))
-        print_table("Memory over 200 visits", memory.rows())
+        print_table("Memory over 200 visits", memory.rows(browser, folder))

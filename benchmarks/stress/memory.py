@@ -1,33 +1,35 @@
-"""200 visits to one registry, without a browser. Each prepares new data, and one in 20 runs it."""
+"""200 visits to one server. Each uploads new data; one in 20 runs it and leaves its tab open."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
-import psutil
+from playwright.sync_api import Browser
 
 from benchmarks.stress.visiting import Row
-from clustagree_core.loading import load_inputs
-from clustagree_core.parallel import Workers
-from clustagree_core.server.registry import IN_USE_SECONDS, Registry
-from clustagree_core.server.workspace import RUNS
-from clustagree_core.settings import Settings
 from clustagree_core.simulate import simulate
+from tests.dashboard.browser import Visitor
+from tests.dashboard.launched import IMPATIENT, serving
 
-BUDGET_BYTES = 50 * 10**6
+BUDGET_GB = 0.05
 
 
-def rows() -> Iterator[Row]:
-    registry = Registry(Workers(shared_process=True), BUDGET_BYTES)
-    for visit in range(1, 201):
-        workspace = registry.find(registry.create())
-        assert workspace
-        settings = Settings(k=3, runs=200, starts=1, compare=("kmeans",))
-        table = simulate(n_times=100, seed=visit)
-        workspace.open(load_inputs(table), settings)
-        if visit % 20 == 1:
-            workspace.start_runs()
-            assert workspace.jobs[RUNS].ended.wait(60)
-            assert not workspace.jobs[RUNS].error
-        workspace.last_seen -= IN_USE_SECONDS  # as if five minutes had passed
-        if visit in (1, 25, 50, 100, 150, 200):
-            megabytes = psutil.Process().memory_info().rss / 1e6
-            yield {"Visits": visit, "Workspaces": len(registry), "Process, MB": megabytes}
+def rows(browser: Browser, folder: Path) -> Iterator[Row]:
+    with serving(folder, "--memory-gb", BUDGET_GB, python=IMPATIENT) as (port, server):
+        visitor, table = Visitor(browser, f"http://127.0.0.1:{port}"), folder / "visit.csv"
+        for visit in range(1, 201):
+            simulate(n_times=300, seed=visit).to_csv(table)
+            visitor.page = visitor.context.new_page()
+            visitor.open("data")
+            visitor.upload("Expression table", table)
+            visitor.sees("443 of 443 genes are ready")
+            if visit % 20 == 1:
+                visitor.go("Run")
+                visitor.fill("Runs", 200)
+                visitor.click("Start")
+                visitor.sees("All 200 runs are finished")
+                visitor.click("See the verdict")
+            else:
+                visitor.page.close()
+            if visit == 1 or visit % 25 == 0:
+                yield {"Visits": visit, "Server, MB": server.process.memory_info().rss / 1e6}
+        visitor.context.close()

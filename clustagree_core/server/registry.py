@@ -30,6 +30,10 @@ class Registry:
     def __len__(self) -> int:
         return len(self._workspaces)
 
+    def __contains__(self, token: str) -> bool:
+        """Unlike `find`, this does not count as a use."""
+        return token in self._workspaces
+
     def create(self) -> str:
         with self._lock:
             if len(self) >= self._most:

@@ -9,6 +9,7 @@ from clustagree_core.server.process import REGISTRY
 from clustagree_core.server.workspace import Workspace
 from pages.shared.text import literal
 
+WATCH_SECONDS = 60
 _TOKEN, _ERROR, _HAD_DATA = "workspace", "error", "had data"
 _GONE = (
     "The analysis that was open here is no longer on the server, which was restarted or released "
@@ -31,6 +32,15 @@ def attach() -> None:
     slot = st.empty()
     if error := st.session_state.pop(_ERROR, None):
         slot.error(literal(error))
+    with st.sidebar:
+        _watch()
+
+
+@st.fragment(run_every=WATCH_SECONDS)
+def _watch() -> None:
+    """A tab left open must let go of a released workspace, which its widgets would keep alive."""
+    if st.session_state[_HAD_DATA] and is_gone():
+        st.rerun()
 
 
 def items() -> str:
@@ -55,7 +65,7 @@ def workspace() -> Workspace:
 
 
 def is_gone() -> bool:
-    return REGISTRY.find(_token()) is None
+    return _token() not in REGISTRY
 
 
 def attempt(action: Callable[[], object]) -> None:

@@ -2,13 +2,13 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
+
+from tests.dashboard.launched import free_port, listening, until
 
 PATIENCE = 90_000  # milliseconds; the first run on a new machine compiles the kernels
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -25,9 +25,7 @@ def find_chromium():
 @contextmanager
 def dashboard(folder):
     """Start the command from `folder`, and yield its address and its process."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     server = subprocess.Popen(
         [sys.executable, "-m", "clustagree_core", "--port", str(port)],
         cwd=folder,
@@ -35,11 +33,7 @@ def dashboard(folder):
         stdout=subprocess.DEVNULL,
     )
     try:
-        for _ in range(600):
-            with socket.socket() as probe:
-                if server.poll() is not None or probe.connect_ex(("127.0.0.1", port)) == 0:
-                    break
-            time.sleep(0.1)
+        until(lambda: server.poll() is not None or listening(port))
         yield f"http://127.0.0.1:{port}", server
     finally:
         server.terminate()

@@ -10,6 +10,13 @@ from contextlib import contextmanager, suppress
 
 import psutil
 
+# For `Launched`: a server on which a workspace gives way after a second, not five minutes.
+IMPATIENT = (
+    "-c",
+    "from clustagree_core import cli; from clustagree_core.server import registry; "
+    "registry.IN_USE_SECONDS = 1; cli.main()",
+)
+
 
 def until(condition, seconds=90):
     deadline = time.monotonic() + seconds
