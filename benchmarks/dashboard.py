@@ -72,7 +72,7 @@ def measure(visitor: Visitor, saved: Path) -> dict[str, float]:
         clicks = [timing(visitor.button(alpha).click) for alpha in ("0.01", "0.1", "0.05")]
         found[f"Change alpha on {title}"] = median(clicks)
     table = page.get_by_test_id("stDataFrame").first
-    ticks = (partial(table.click, position={"x": 16, "y": 52 + 35 * row}) for row in (1, 2, 3))
+    ticks = (partial(table.click, position={"x": 16, "y": 49 + 28 * row}) for row in (1, 2, 3))
     found["Select a gene"] = median(map(timing, ticks))
     return found
 

@@ -78,7 +78,7 @@ with onward:
 
 if result:
     first, *rest = result.sentences
-    if result.suggestion == 1:
+    if result.suggestion == 1 and result.clear:
         answer.warning(f"**{first}**")
         answer.caption(literal(" ".join(rest)))
     elif setting == "k" and not clear:

@@ -6,11 +6,10 @@ from clustagree_core.figures.consensus import consensus_map
 from clustagree_core.figures.heatmaps import cluster_heatmap
 from clustagree_core.figures.profiles import core_profiles
 from pages.shared import session
-from pages.shared.item_view import share_column
 from pages.shared.navigation import enter_page, next_step
 from pages.shared.steps import require_analysis
 from pages.shared.text import literal
-from pages.shared.widgets import chart
+from pages.shared.widgets import chart, share_column
 
 VIEWS = {
     "Profiles": (core_profiles, overviews.profiles_legend),

@@ -12,6 +12,8 @@ from pages.shared.steps import require_data
 from pages.shared.text import literal
 from pages.shared.widgets import action_button, chart, download_table, upload
 
+GUESSED = "Conditions, times and replicates were guessed from the names. Correct them below."
+
 enter_page()
 st.title("Sample sheet")
 study, workspace = require_data(), session.workspace()
@@ -55,7 +57,7 @@ with answer:
         st.error(literal(problem))
     quality = study.sample_quality
     (st.warning if quality.odd_samples else st.success)(literal(quality.sentence))
-    source = inputs.samples.notes if inputs.samples else ["Guessed from the column names."]
+    source = inputs.samples.notes if inputs.samples else [GUESSED]
     st.caption(literal(" ".join(source)))
     if not problem:
         next_step("choose_k", "Choose the number of clusters")

@@ -8,11 +8,11 @@ from clustagree_core.figures.flows import flow_diagram
 from clustagree_core.figures.profiles import robust_profiles
 from clustagree_core.result import Analysis
 from pages.shared import session
-from pages.shared.item_view import listed_phrase, pick_item, share_column, show_item
+from pages.shared.item_view import pick_item, show_item
 from pages.shared.navigation import enter_page, link, next_step
 from pages.shared.steps import require_analysis
 from pages.shared.text import bullets, literal
-from pages.shared.widgets import bound, chart, download
+from pages.shared.widgets import bound, chart, download, share_column
 
 TOLD_FIRST = 4
 
@@ -39,11 +39,12 @@ def show_comparison(analysis: Analysis, name: str) -> None:
     if detail != apart:
         st.dataframe(cross_table(analysis, name), hide_index=True, row_height=28, width="content")
         return
-    items = placed_differently(analysis, name)
-    ticked = pick_item(analysis, items, "apart")
-    st.caption(f"{listed_phrase(analysis, items)}, most doubtful first. Tick one to see it below.")
+    listing, beside = st.columns(2, gap="medium")
+    with listing:
+        ticked = pick_item(analysis, placed_differently(analysis, name), "apart")
     if ticked is not None:
-        show_item(analysis, ticked)
+        with beside:
+            show_item(analysis, ticked)
 
 
 def show_robust(analysis: Analysis) -> None:

@@ -29,9 +29,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
     download("Everything, with CSV files (zip)", partial(to_zip, files), "clustagree-results.zip")
     st.caption("For any figure as SVG, point at it and click the camera.")
 
-st.subheader("For your methods section", anchor=False)
-with st.container(key="prose"):
+with st.expander("A paragraph for your methods section"), st.container(key="prose"):
     st.code(f"{methods_paragraph(analysis)}\n\n{CITATION}", language=None, wrap_lines=True)
-st.subheader("To repeat it from a terminal", anchor=False)
-st.code(repeat_command(analysis), language=None, wrap_lines=True)
-st.caption("Run it in the folder that holds the files that it names.")
+with st.expander("The command that repeats this analysis"):
+    st.code(repeat_command(analysis), language=None, wrap_lines=True)
+    st.caption("Run it in the folder that holds the files that it names.")

@@ -10,7 +10,7 @@ from clustagree_core.function.wording import BACKGROUNDS
 from clustagree_core.inputs import Inputs
 from pages.shared import session
 from pages.shared.navigation import enter_page, next_step
-from pages.shared.steps import require_analysis, require_study
+from pages.shared.steps import require_analysis, require_data
 from pages.shared.text import literal
 from pages.shared.widgets import action_button, chart, download_table, setting, upload
 
@@ -68,8 +68,8 @@ def show_table(table: pd.DataFrame) -> None:
 
 enter_page()
 st.title("Function")
-study = require_study()
-if study.prepared.items == "samples":
+study = require_data()
+if study.settings.preparation.items == "samples":
     st.info(
         "This page finds what the genes of a cluster do, and you are clustering samples. To use "
         "it, choose genes on the Data page."

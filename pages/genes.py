@@ -4,7 +4,7 @@ from clustagree_core.explain import sentences
 from clustagree_core.explain.lists import find_listed, found_sentence
 from clustagree_core.export.tables import to_csv
 from clustagree_core.figures.histograms import mean_local_agreement
-from pages.shared.item_view import listed_phrase, pick_item, show_item, show_list
+from pages.shared.item_view import pick_item, show_item, show_list
 from pages.shared.navigation import enter_page, next_step
 from pages.shared.screening import forget_list, screen_controls
 from pages.shared.steps import require_analysis
@@ -21,32 +21,35 @@ heading.title(items.capitalize())
 ambiguous = literal(analysis.remember(sentences.ambiguous_sentence))
 st.markdown(f"**{sentences.status_sentence(analysis)}** {ambiguous}")
 for names in analysis.on_equal_items():
-    bullets(f"{analysis.compared[n].title}: {sentences.flag_sentence(analysis, n)}" for n in names)
-    st.caption(sentences.noise_flag_sentence(analysis, names[0]))
+    moved = literal(sentences.moved_sentence(analysis, names))
+    st.caption(f"{moved} {sentences.noise_flag_sentence(analysis, names[0])}")
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     screen = screen_controls(analysis)
-    alpha_control(study)
+    glossary(sentences.status_meanings(items))
 chosen = screen.select(analysis)
 if screen.pasted.strip():
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(literal(found_sentence(analysis, find_listed(analysis, screen.pasted))))
         st.button("Clear the list", icon=":material/close:", on_click=forget_list)
-ticked = pick_item(analysis, chosen, "items")
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.caption(f"{listed_phrase(analysis, chosen)}, most doubtful first. Tick one to see it below.")
-    glossary(sentences.status_meanings(items))
-    download("This list", lambda: to_csv(analysis.analysed_items.iloc[chosen]), "selected.csv")
-    download(f"All {items} (CSV)", lambda: to_csv(analysis.items), "items.csv")
-
-if ticked is not None:
-    show_item(analysis, ticked)
-elif screen.pasted.strip() and len(chosen) > 1:
-    show_list(analysis, chosen)
+listing, detail = st.columns(2, gap="medium")
+with listing:
+    ticked = pick_item(analysis, chosen, "items")
+    with st.container(horizontal=True):
+        download("This list", lambda: to_csv(analysis.analysed_items.iloc[chosen]), "selected.csv")
+        download(f"All {items} (CSV)", lambda: to_csv(analysis.items), "items.csv")
+if ticked is None and screen.pasted.strip() and len(chosen) > 1:
+    with detail:
+        show_list(analysis, chosen)
 elif len(chosen):
-    show_item(analysis, int(chosen[0]))
+    with detail:
+        show_item(analysis, int(chosen[0]) if ticked is None else ticked)
 
 st.subheader(f"All {items}", anchor=False)
+for names in analysis.on_equal_items():
+    bullets(f"{analysis.compared[n].title}: {sentences.flag_sentence(analysis, n)}" for n in names)
+    st.caption(sentences.noise_flag_sentence(analysis, names[0]))
+alpha_control(study)
 chart(analysis.remember(mean_local_agreement), "mean local")
 st.caption(sentences.local_legend(analysis))
 

@@ -3,7 +3,7 @@ from functools import partial
 import streamlit as st
 
 from clustagree_core.agreement.measures import WEIGHT_SCHEMES
-from clustagree_core.explain.setup import first_look
+from clustagree_core.explain.setup import first_look, plan_sentence
 from clustagree_core.figures.profiles import cluster_profiles
 from clustagree_core.methods import METHODS
 from clustagree_core.progress import describe_duration
@@ -29,6 +29,7 @@ def add_copy() -> None:
         workspace.change(compare=(*methods, method))
 
 
+st.markdown(f"**{literal(plan_sentence(study))}**")
 reference, compared, classes = st.columns(3, gap="medium")
 with reference:
     choosing.reference_control(study)

@@ -56,27 +56,28 @@ def note_subset(points: pictures.Points) -> None:
 
 def show_projection() -> None:
     projection = computed("projection", pictures.projection(study))
-    chart(graphs.projection_figure(projection, colouring("colour"), ids), "projection")
-    st.caption(
-        f"Each point is one of the {items}, seen from the two directions in which they differ "
-        "most (principal components). Clusters that overlap here may be apart in other directions."
+    st.markdown(
+        f"**This view shows {projection.share:.0%} of the variation.** Each point is one of "
+        f"the {items}, seen from the two directions in which they differ most (principal "
+        "components). Clusters that overlap here may be apart in other directions."
     )
+    chart(graphs.projection_figure(projection, colouring("colour"), ids), "projection")
     note_subset(projection)
 
 
 def show_network() -> None:
     choice = pictures.chosen_or_default(study, SPECTRAL, DIVISIVE)
     network = computed("network", pictures.network(study, choice))
+    st.markdown(
+        "**A real group is a tight knot with few lines leading out.** "
+        f"Lines join {items} with similar profiles, and pull them together. {settings_of(choice)}"
+    )
     classes = (at for at, clustering in enumerate(clusterings) if clustering.outside)
     defaults = {"colour": 0, "second colour": next(classes, len(clusterings) - 1)}
     columns = st.columns(min(2, len(clusterings)))
     for column, (key, default) in zip(columns, defaults.items(), strict=False):
         with column:
             chart(graphs.network_figure(network, colouring(key, default), ids), f"network {key}")
-    st.caption(
-        f"Lines join {items} with similar profiles, and pull them together. "
-        f"A real group is a tight knot with few lines leading out. {settings_of(choice)}"
-    )
     if len(network.items) < len(ids):
         st.caption(f"This is the graph of a random {len(network.items):,} of {len(ids):,} {items}.")
 
@@ -89,11 +90,12 @@ def show_eigenvector() -> None:
             f"The graph falls into {vector.n_pieces:,} pieces with no line between them, which is "
             "the clearest split of all. This is the largest piece."
         )
-    chart(graphs.eigenvector_figure(vector, colouring("colour"), ids), "eigenvector")
-    st.caption(
-        f"The {items}, lined up from one side of the neighbour graph to the other. A jump is a "
-        f"natural border between groups; an even slope is a continuum. {settings_of(choice)}"
+    st.markdown(
+        "**A jump is a natural border between groups; an even slope is a continuum.** The "
+        f"{items} are lined up from one side of the neighbour graph to the other. "
+        f"{settings_of(choice)}"
     )
+    chart(graphs.eigenvector_figure(vector, colouring("colour"), ids), "eigenvector")
     note_subset(vector)
 
 
@@ -105,12 +107,13 @@ def show_modularity() -> None:
         )
         return
     choice = pictures.chosen_or_default(study, DIVISIVE)
-    st.caption(
+    st.markdown(
         "As the neighbour graph is cut into more clusters, modularity says how many more of its "
         "lines stay inside them than chance would leave. Divisive clustering takes the peak; a "
         f"flat top means no clear number. {settings_of(choice)}"
     )
     curve = computed("modularity", pictures.modularity(study, choice))
+    st.markdown(f"**The peak is at {curve.best} clusters.**")
     chart(graphs.modularity_figure(curve), "modularity")
 
 

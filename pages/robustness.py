@@ -12,13 +12,13 @@ from pages.shared.waiting import computed
 from pages.shared.widgets import chart, download_table
 
 PAIRS, NOISE = "Another reference", "Another noise level"
-SLOW_SECONDS = 120
 
 enter_page()
 st.title("Robustness")
 study = robustness.with_few_runs(require_study())
 answer = st.container()
-view = st.segmented_control(
+controls = st.container(horizontal=True, vertical_alignment="bottom")
+view = controls.segmented_control(
     "Would the verdict change with…", [PAIRS, NOISE], default=PAIRS, required=True
 )
 
@@ -34,14 +34,14 @@ else:
         st.info("This needs at least two methods.")
         link("methods", "Add a method")
         st.stop()
-    seconds = {v.settings.reference: v.seconds_left for v in robustness.as_each_reference(study)}
-    references = st.multiselect(
+    references = controls.popover("Choose the references").multiselect(
         "Methods to take as the reference in turn",
         methods,
-        default=[method for method in methods if seconds[method] < SLOW_SECONDS],
+        default=robustness.quick_references(study),
         format_func=title_of,
         placeholder="All",
         wrap=True,
+        width=420,
     )
     variants = robustness.as_each_reference(study, references)
     work = partial(robustness.all_pairs, study, references=references)

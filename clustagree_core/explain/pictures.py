@@ -34,6 +34,10 @@ class Points:
 class Projection(Points):
     shares: Floats  # of the variance, along each axis
 
+    @property
+    def share(self) -> float:
+        return float(self.shares.sum())
+
 
 @dataclass(frozen=True, eq=False)
 class Network(Points):

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from clustagree_core.analysis import Study
 from clustagree_core.explain.clusters import is_core
 from clustagree_core.explain.screening import Screen
 from clustagree_core.judge.verdict import (
@@ -24,12 +25,15 @@ MAX_PLACES = 2
 LOOSE_SHARE = 0.25
 
 
+def data_line(of: Study | Analysis) -> str:
+    return f"{of.inputs.table.name} · {len(of.prepared.values):,} {of.prepared.items}"
+
+
 def context_line(analysis: Analysis) -> str:
     """What the results are of."""
     reference = analysis.reference
     parts = (
-        analysis.inputs.table.name,
-        f"{analysis.n_items:,} {analysis.prepared.items}",
+        data_line(analysis),
         f"{counted(len(reference.clusters), 'cluster')} by {reference.title}",
         f"{len(analysis.runs):,} runs",
     )
@@ -93,6 +97,12 @@ def verdict_figures(analysis: Analysis, name: str) -> str:
     if verdict.close_call:
         text += f" With {len(analysis.runs):,} runs this is a close call: add more to settle it."
     return text
+
+
+def moved_sentence(analysis: Analysis, names: list[str]) -> str:
+    """For comparisons that cover the same items."""
+    moves = [f"{analysis.verdicts[n].n_moved:,} by {analysis.compared[n].title}" for n in names]
+    return f"Flagged as moved to another cluster: {joined(moves)}."
 
 
 def flag_sentence(analysis: Analysis, name: str) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from clustagree_core.analysis import Study
 from clustagree_core.judge.thresholds import fewest_runs
-from clustagree_core.wording import CAUTION
+from clustagree_core.methods import parse_method
+from clustagree_core.wording import CAUTION, joined
 
 LONG_SECONDS = 120
 FIRST_LOOKS = (1000, 200)
@@ -14,6 +15,14 @@ def split_notes(notes: Sequence[str]) -> tuple[list[str], list[str]]:
     """The cautions, and the routine notes."""
     cautions = [note.removeprefix(CAUTION) for note in notes if note.startswith(CAUTION)]
     return cautions, [note for note in notes if not note.startswith(CAUTION)]
+
+
+def plan_sentence(study: Study) -> str:
+    choice = study.reference_choice
+    made = "its own number of" if choice.method.chooses_k else choice.n_clusters(study.settings.k)
+    others = [parse_method(method).title for method in study.compared_methods]
+    others += [name for name, _, _ in study.outside_labels]
+    return f"{joined(others)} will be judged against {choice.title}, with {made} clusters."
 
 
 def first_look(study: Study) -> Study | None:

@@ -40,12 +40,12 @@ def item_table(analysis: Analysis, items: Ints) -> pd.DataFrame:
         ("Cluster", _cluster_names(analysis.reference, items)),
         ("Status", analysis.status[items]),
         ("Stability", analysis.baseline.stability[items]),
-        ("Mean agreement", analysis.baseline.mean_local[items]),
     ]
     for name, clustering in analysis.compared.items():
         pairs = zip(_cluster_names(clustering, items), flags(analysis, name)[items], strict=True)
         cells = [f"{flag}: {cluster}" if flag else cluster for cluster, flag in pairs]
         columns.append((clustering.title, cells))
+    columns.append(("Mean agreement", analysis.baseline.mean_local[items]))
     annotations = analysis.annotations.iloc[items]
     columns += [
         (n, cells.to_numpy()) for n, cells in annotations.items() if n not in analysis.compared

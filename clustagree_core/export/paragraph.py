@@ -64,4 +64,4 @@ def methods_paragraph(analysis: Analysis) -> str:
 
 def _as_clause(step: str) -> str:
     clause = step.removesuffix(".").replace(": ", " (", 1) + ")" * (": " in step)
-    return clause[0].lower() + clause[1:]
+    return clause[0].lower() + clause[1:].replace(") (", "; ")

@@ -21,7 +21,7 @@ def projection_figure(projection: Projection, clustering: Clustering, ids: Texts
         for number, share in enumerate(projection.shares, start=1)
     )
     traces = _points(projection, clustering, ids)
-    return new_figure(traces, height=520, xaxis=x_axis, yaxis=y_axis | {"scaleanchor": "x"})
+    return new_figure(traces, height=440, xaxis=x_axis, yaxis=y_axis | {"scaleanchor": "x"})
 
 
 def network_figure(network: Network, clustering: Clustering, ids: Texts) -> go.Figure:

@@ -110,13 +110,15 @@ def item_likeness(analysis: Analysis, item: int) -> go.Figure:
     clusterings = analysis.clusterings
     for row, clustering in enumerate(clusterings):
         own = np.equal(clustering.clusters, clustering.labels[item])
+        distances = np.sqrt(((clustering.centres(values) - values[item]) ** 2).mean(axis=1))
+        above = np.argsort(np.argsort(distances)) % 2 == 0  # in turn, so that close names show
         traces.append(
             go.Scatter(
-                x=np.sqrt(((clustering.centres(values) - values[item]) ** 2).mean(axis=1)),
+                x=distances,
                 y=[row] * len(own),
                 text=style.all_plain(map(clustering.name_of, clustering.clusters)),
                 mode="markers+text",
-                textposition="top center",
+                textposition=np.where(above, "top center", "bottom center"),
                 marker={
                     "size": 14,
                     "color": list(map(style.colour, clustering.clusters)),
@@ -132,7 +134,7 @@ def item_likeness(analysis: Analysis, item: int) -> go.Figure:
         height=330,
         showlegend=False,
         xaxis=axis("Distance to the cluster's mean"),
-        yaxis=style.named_axis("", titles, range=[len(titles) - 0.5, -0.8], showgrid=True),
+        yaxis=style.named_axis("", titles, range=[len(titles) - 0.3, -0.7], showgrid=True),
     )
 
 
@@ -213,7 +215,9 @@ def _panels(
         lowest = at + across >= len(titles)
         layout[f"xaxis{suffix}"] = x_axis | ({} if lowest else {"title": None})
         middle = at == (down - 1) // 2 * across
-        layout[f"yaxis{suffix}"] = axis(y_title if middle else "", matches="y" if at else None)
+        layout[f"yaxis{suffix}"] = axis(
+            y_title if middle else "", matches="y" if at else None, showticklabels=at % across == 0
+        )
         layout["annotations"].append(
             {
                 "text": title,

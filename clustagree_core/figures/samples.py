@@ -63,4 +63,5 @@ def sample_correlations(quality: SampleQuality) -> go.Figure:
         hovertemplate=("%{text}" if named else "") + "%{z:.3f}<extra></extra>",
     )
     ticks = feature_ticks(names, most=40) | {"tickfont": {"size": 9}}
-    return new_figure([cells], height=500, xaxis=ticks, yaxis=ticks | {"autorange": "reversed"})
+    across = axis("The same samples", showticklabels=False, showgrid=False)
+    return new_figure([cells], height=500, xaxis=across, yaxis=ticks | {"autorange": "reversed"})

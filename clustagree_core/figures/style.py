@@ -14,11 +14,13 @@ PALETTE = (
 GREY = "#8A9199"
 FAINT = "rgba(138,145,153,0.35)"
 THRESHOLD_COLOUR = "#D55E00"
-STATUS_COLOURS = {"core": "#0072B2", "borderline": "#E69F00", "unstable": GREY}
 DIVERGING = ((0, "#2166AC"), (0.5, "#F7F7F7"), (1, "#B2182B"))
-# Comparisons do not borrow the clusters' colours, which mean something else.
+# Status and comparisons do not borrow the clusters' colours, which mean something else.
+STATUS_COLOURS = {"core": "#6A3D9A", "borderline": "#C9B3E6", "unstable": "#E0607E"}
 _COMPARISON_COLOURS = ("#3D8BD9", "#2A9D8F", "#B565C9", "#C9A227", "#E0607E", "#7A9A01")
 
+# At the figure's own top, so that a legend of several lines pushes the plot down.
+LEGEND = {"orientation": "h", "x": 0, "yref": "container", "y": 1, "yanchor": "top"}
 TOOLBAR = {
     "displaylogo": False,
     "showSendToCloud": False,
@@ -54,7 +56,7 @@ def new_figure(traces: Iterable[Any] = (), *, height: int = 360, **layout: Any) 
         "template": "none",  # the page or the report supplies the look; a template is slow to copy
         "height": height,
         "margin": {"l": 60, "r": 20, "t": 30, "b": 50},
-        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+        "legend": LEGEND,
     }
     return go.Figure(list(traces), shared | layout)
 

@@ -22,6 +22,10 @@ PANELS = {
         "Gap statistic: look for the peak",
         "How much tighter the clusters are than in data without any.",
     ),
+    "stability": (
+        "Stability: higher is better",
+        "How well the clusters come back from noisy copies of the data.",
+    ),
     "silhouette": (
         "Silhouette: higher is better",
         "How much nearer members are to their cluster than to the next.",
@@ -29,10 +33,6 @@ PANELS = {
     "figure_of_merit": (
         "Figure of merit: find the bend",
         "How badly the clusters predict measurements that were held back.",
-    ),
-    "stability": (
-        "Stability: higher is better",
-        "How well the clusters come back from noisy copies of the data.",
     ),
     "modularity": (
         "Modularity: look for the peak",

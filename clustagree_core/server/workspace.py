@@ -132,6 +132,11 @@ class Workspace:
             self.queue.submit(job)
             self.jobs[kind] = job
 
+    def may_start_unasked(self, kind: str, key: str) -> bool:
+        """Not after a stop or a failure, nor over another tab's job, which would start again."""
+        latest = self.jobs.get(kind)
+        return latest is None or not (latest.active or latest.key == key)
+
     def job(self, kind: str, key: str) -> Job | None:
         job = self.jobs.get(kind)
         return job if job and job.key == key else None

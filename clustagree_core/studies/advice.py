@@ -32,19 +32,19 @@ def favoured(table: pd.DataFrame, setting: str) -> dict[str, list[float]]:
     return {name: values for name, values in found.items() if values}
 
 
-def is_clear(table: pd.DataFrame, near_peak: Sequence[float]) -> bool:
-    """Whether the gap answers 1, or has a narrow peak or a sharp corner inside the range."""
+def is_clear(table: pd.DataFrame, near_peak: Sequence[float], study: Study) -> bool:
+    """Whether the gap has a narrow peak or a sharp corner inside the range, or says 1 of noise."""
     k, gap = near_peak[0], table.set_index("k")["gap"].dropna()
     if k - 1 not in gap.index or k == gap.index[-1]:
-        return k == 1
+        return k == 1 and not study.structure.present
     narrow = near_peak[-1] != gap.index[-1] and 2 * len(near_peak) <= len(gap)
     return narrow or bool(gap[k] - gap[k - 1] >= SHARP_STEP)
 
 
 def about_k(
-    table: pd.DataFrame, near_peak: Sequence[float], communities: int | None, items: str
+    table: pd.DataFrame, near_peak: Sequence[float], communities: int | None, study: Study
 ) -> tuple[str, ...]:
-    others = favoured(table, "k")
+    others, items = favoured(table, "k"), study.prepared.items
     if communities:
         others["modularity"] = [communities]
     if not near_peak:
@@ -54,12 +54,15 @@ def about_k(
     if k == 1:
         sentences = [
             f"The gap statistic finds no clusters among these {items}.",
-            "Splitting them gains no more than splitting evenly spread data.",
+            "They do differ by more than noise, so they may shade into each other, or be too few "
+            "for this test."
+            if study.structure.present
+            else "Splitting them gains no more than splitting evenly spread data.",
             *_pointing("Asked for clusters all the same, ", others, "k"),
         ]
         return (*sentences, *_refused(table, "k"))
 
-    if is_clear(table, near_peak):
+    if is_clear(table, near_peak, study):
         sentences = [f"The gap statistic suggests K = {k}."]
     else:
         sentences = [f"The gap statistic has no clear peak, so K = {k} is only a weak suggestion."]

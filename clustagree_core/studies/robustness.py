@@ -17,6 +17,7 @@ from clustagree_core.result import Analysis
 from clustagree_core.wording import joined
 
 RUNS = 200  # for each variant on the pages: enough for a verdict that is not close
+QUICK_SECONDS = 120
 NOISE_FACTORS = (0.5, 0.71, 1.0, 1.41, 2.0)
 _COLUMNS = ["compared", "agreement", "threshold", "p_value", "verdict"]
 
@@ -40,6 +41,11 @@ def as_each_reference(study: Study, references: Sequence[str] | None = None) -> 
         aside.changed(reference=reference, compare=[m for m in methods if m != reference])
         for reference in references or methods
     ]
+
+
+def quick_references(study: Study) -> list[str]:
+    variants = as_each_reference(study)
+    return [each.settings.reference for each in variants if each.seconds_left < QUICK_SECONDS]
 
 
 def at_each_noise_level(study: Study) -> list[Study]:
@@ -67,7 +73,7 @@ def all_pairs(
         else:
             rows += [{"reference": title} | row for row in _verdict_rows(analysis)]
     table = pd.DataFrame(rows, columns=["reference", *_COLUMNS])
-    return Findings(table, (*_group_sentences(table), *refusals))
+    return Findings(table, (*_group_sentences(table), *_turning_sentences(table), *refusals))
 
 
 def noise_sweep(study: Study, progress: Progress) -> Findings:
@@ -127,6 +133,20 @@ def _group_sentences(table: pd.DataFrame) -> list[str]:
     if alone := [group[0] for group in groups if len(group) == 1]:
         verb = "agrees" if len(alone) == 1 else "agree"
         sentences.append(f"{joined(alone)} {verb} with no other method in both directions.")
+    return sentences
+
+
+def _turning_sentences(table: pd.DataFrame) -> list[str]:
+    """For clusterings that are never the reference, such as known classes."""
+    sentences = []
+    outside = table[~table["compared"].isin(table["reference"])]
+    for title, rows in outside.groupby("compared", sort=False):
+        if rows["verdict"].nunique() > 1:
+            spans = [
+                f"'{word}' against {joined(own['reference'].tolist())}"
+                for word, own in rows.groupby("verdict", sort=False)
+            ]
+            sentences.append(f"{title} depends on the reference: {'; '.join(spans)}.")
     return sentences
 
 

@@ -41,7 +41,7 @@ def sweep(
     study: Study, progress: Progress, setting: str = "k", values: Sequence[float] | None = None
 ) -> Sweep:
     """Raises `InputError` for bad input, and `StoppedError` when asked to stop."""
-    trials, items = Trials.of(study, setting, values), study.prepared.items
+    trials = Trials.of(study, setting, values)
     data, with_gap = study.prepared.values[trials.rows], not trials.choice.method.chooses_k
     gather = partial(_gather, study, trials, progress)
 
@@ -86,7 +86,7 @@ def sweep(
     table = pd.DataFrame({setting: [trial.value for trial in trials.each]}).join(scores)
     table["note"] = [refusals.get(at, "") for at in table.index]
     if setting == "k":
-        sentences = advice.about_k(table, near, communities, items)
+        sentences = advice.about_k(table, near, communities, study)
     else:
         sentences = advice.about_setting(table, setting, near)
     suggestion = int(near[0]) if near and setting == "k" else None
@@ -94,7 +94,7 @@ def sweep(
         setting=setting,
         table=table,
         suggestion=suggestion,
-        clear=suggestion is not None and advice.is_clear(table, near),
+        clear=suggestion is not None and advice.is_clear(table, near, study),
         sentences=sentences,
         notes=notes,
     )

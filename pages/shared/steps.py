@@ -4,7 +4,7 @@ import streamlit as st
 
 from clustagree_core.analysis import Study
 from clustagree_core.examples import EXAMPLES, Example
-from clustagree_core.explain.sentences import context_line
+from clustagree_core.explain.sentences import context_line, data_line
 from clustagree_core.explain.setup import first_look
 from clustagree_core.figures.histograms import agreement_histogram
 from clustagree_core.hashing import fingerprint
@@ -31,6 +31,12 @@ def require_data() -> Study:
 
 
 def require_study() -> Study:
+    study = _require_preparable()
+    _show_context(data_line(study))
+    return study
+
+
+def _require_preparable() -> Study:
     study = require_data()
     if problem := problem_with(study):
         st.error(literal(problem))
@@ -40,7 +46,7 @@ def require_study() -> Study:
 
 
 def require_analysis() -> tuple[Study, Analysis]:
-    study = require_study()
+    study = _require_preparable()
     if follow_runs(study):
         st.stop()
     slow = study.seconds_to_cluster(*study.compared_methods) > PATIENCE_SECONDS
@@ -55,8 +61,7 @@ def require_analysis() -> tuple[Study, Analysis]:
         st.stop()
     with st.spinner("Scoring"):
         analysis = study.analysis()
-    with st.container(key="context"):
-        st.caption(literal(context_line(analysis)))
+    _show_context(context_line(analysis))
     if len(analysis.runs) < study.settings.runs:
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             st.markdown(
@@ -66,6 +71,11 @@ def require_analysis() -> tuple[Study, Analysis]:
             )
             action_button(f"Finish them ({describe_duration(study.seconds_left)})", _start)
     return study, analysis
+
+
+def _show_context(line: str) -> None:
+    with st.container(key="context"):
+        st.caption(literal(line))
 
 
 def clustered(study: Study) -> bool:

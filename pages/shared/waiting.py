@@ -14,7 +14,8 @@ from pages.shared.text import literal
 from pages.shared.widgets import action_button
 
 POLL_SECONDS = 0.5
-PATIENCE_SECONDS = 2  # longer work waits to be asked for, and goes through the queue
+PATIENCE_SECONDS = 2  # longer work goes through the queue
+UNASKED_SECONDS = 10  # longer work waits to be asked for
 
 Result = TypeVar("Result")
 
@@ -36,6 +37,9 @@ def computed(
         with st.spinner("Working"):
             return workspace.cache.get(kind, key, lambda: work(Progress()))
     start = partial(workspace.start_cached, kind, key, work)
+    if seconds <= UNASKED_SECONDS and workspace.may_start_unasked(kind, key):
+        start()
+        return computed(kind, key, work, seconds, label)
     action_button(f"{label} ({describe_duration(seconds)})", start, key=kind, type="primary")
     return None
 

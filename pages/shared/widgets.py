@@ -102,6 +102,21 @@ def paste(label: str, name: str, use: Callable[[Source], object]) -> None:
         st.form_submit_button("Use it", on_click=pasted)
 
 
+def fitted_columns(table: pd.DataFrame) -> dict[str, Any]:
+    """Text columns as wide as their longest cell. Streamlit measures only the first few."""
+    longest = {
+        str(name): max(map(len, [str(name), *cells.dropna()]))
+        for name, cells in table.select_dtypes(exclude="number").items()
+    }
+    return {
+        name: st.column_config.Column(width=min(14 + 7 * n, 300)) for name, n in longest.items()
+    }
+
+
+def share_column() -> Any:
+    return st.column_config.ProgressColumn(min_value=0, max_value=1, format="percent", step=0.01)
+
+
 def chart(figure: go.Figure, key: str, **options: Any) -> Any:
     return st.plotly_chart(figure, config=TOOLBAR, key=key, **options)
 

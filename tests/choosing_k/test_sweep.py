@@ -135,3 +135,10 @@ def test_the_page_offers_no_k_for_noise():
     page, _ = page_for(np.random.default_rng(0).normal(size=(45, 8)))
     assert "no clusters" in page.warning[0].value
     assert not any(button.label.startswith("Use K") for button in page.button)
+
+
+def test_patients_that_are_too_few_for_the_gap_are_not_called_noise(shared_data):
+    study = open_study(shared_data / "formats/all_aml_train.gct", k=2, items="samples")
+    found = sweep(study, Progress())
+    assert (found.suggestion, found.clear) == (1, False)
+    assert "differ by more than noise" in found.sentences[1]

@@ -78,3 +78,14 @@ def test_each_study_is_a_command(command, says, tmp_path, capsys):
     assert main([*command, "--out", str(tmp_path), str(FOLDER / "simulation.csv")]) == 0
     assert says in capsys.readouterr().out.split("\n\n")[-1]
     assert len(pd.read_csv(tmp_path / f"{command[0]}.csv")) >= 2
+
+
+def test_classes_whose_verdict_turns_with_the_reference_are_named():
+    study = open_study(
+        FOLDER / "spellman_cell_cycle.csv", k=5, compare="pam", labels="phase", runs=199
+    )
+    found = robustness.all_pairs(study, Progress())
+    assert found.table.query("compared == 'phase'")["verdict"].tolist() == ["disagree", "agree"]
+    assert found.sentences[-1] == (
+        "phase depends on the reference: 'disagree' against k-means; 'agree' against PAM."
+    )

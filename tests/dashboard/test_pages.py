@@ -115,3 +115,14 @@ def test_signs_of_a_damaged_file_stand_out_from_the_routine_steps(heading, last_
     REGISTRY.find(token).load(Source("table.csv", f"{heading}{rows}{last_row}\n".encode()))
     warnings = [warning.value for warning in visit("data.py", token).warning]
     assert [told in warning for warning in warnings] == ([True] if told else [])
+
+
+def test_the_chosen_sample_columns_are_read():
+    token = workspace_with(EXAMPLES[1], run=False)
+    app = visit("data.py", token)
+    next(box for box in app.multiselect if box.label == "Sample columns").set_value(
+        ["t1", "t3", "t5"]
+    )
+    next(button for button in app.button if button.label == "Read these columns").click().run()
+    assert REGISTRY.find(token).study.inputs.table.columns == ("t1", "t3", "t5")
+    assert "on 3 values each" in app.success[0].value

@@ -3,6 +3,7 @@
 import re
 
 import pandas as pd
+from playwright.sync_api import expect
 
 
 def run_and_see_the_verdict(visitor, runs):
@@ -20,6 +21,9 @@ def test_a_demo_reaches_a_verdict_and_a_flagged_gene_in_two_clicks(visitor):
     visitor.sees("Disagree. Between phase and k-means")
     visitor.click("See which genes to distrust")
     visitor.sees("PAM moves it to its cluster")
+
+    visitor.page.set_viewport_size({"width": 1366, "height": 768})
+    expect(visitor.page.locator(".xtitle").first).to_be_in_viewport()
 
     gene = visitor.page.get_by_role("heading", level=3).first.inner_text().strip()
     visitor.page.reload()
@@ -41,9 +45,6 @@ def test_counts_go_from_upload_through_three_unlike_methods_to_the_report(
     visitor.sees("Check 'wt_15_r1'")
 
     visitor.click("Choose the number of clusters")
-    visitor.sees("Try another range or setting")
-    if visitor.button("Compare numbers of clusters").count():  # offered when it would take a while
-        visitor.click("Compare numbers of clusters")
     visitor.sees("does not single out a number of clusters")
     visitor.fill("Number of clusters (K)", 4)
     visitor.click("Go on with K = 4")

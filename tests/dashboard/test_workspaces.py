@@ -87,3 +87,16 @@ def test_an_idle_workspace_is_released_with_its_job():
     assert workspaces.find(token) is None
     assert workspace.jobs[RUNS].ended.wait(PATIENCE)
     assert len(workspace.study.runs) < 500_000
+
+
+def test_work_starts_unasked_neither_over_another_tabs_nor_after_its_own_stop():
+    _, workspace = opened(Registry(Workers(1)))
+    gate = threading.Event()
+    assert workspace.may_start_unasked("sweep", "one")
+    workspace.start("sweep", "one", lambda _: gate.wait(PATIENCE))
+    assert not workspace.may_start_unasked("sweep", "another")
+    workspace.stop("sweep")
+    gate.set()
+    assert workspace.jobs["sweep"].ended.wait(PATIENCE)
+    assert not workspace.may_start_unasked("sweep", "one")
+    assert workspace.may_start_unasked("sweep", "another")
