@@ -63,6 +63,11 @@ class Analysis:
         return [self.reference, *self.compared.values()]
 
     @property
+    def titles(self) -> dict[str, str]:
+        """Of the compared clusterings, by name."""
+        return {name: clustering.title for name, clustering in self.compared.items()}
+
+    @property
     def baseline(self) -> Baseline:
         return self.scores.baseline
 

@@ -24,13 +24,12 @@ answer, onward, panels = (
 )
 
 with st.expander("Try another range or setting"):
-    parameters = sweepable(study.reference_choice)
+    parameters = sweepable(study.reference_choice).values()
+    titles = {"k": "Number of clusters (K)"} | {each.name: each.title for each in parameters}
     setting = st.selectbox(
         "Setting to vary",
-        ["k", *parameters],
-        format_func=lambda name: (
-            parameters[name].title if name in parameters else "Number of clusters (K)"
-        ),
+        list(titles),
+        format_func=titles.__getitem__,
         key=f"swept {study.reference_choice.method.name}",
         persist_state="session",
         width=300,

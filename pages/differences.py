@@ -94,7 +94,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     name = view != "Robust clusters" and st.selectbox(
         "Compared with the reference",
         list(analysis.compared),
-        format_func=lambda name: analysis.compared[name].title,
+        format_func=analysis.titles.__getitem__,
         width=280,
         label_visibility="collapsed",
     )

@@ -92,7 +92,7 @@ if clustered(study):
         range(len(options)),
         default=0,
         required=True,
-        format_func=lambda position: literal(options[position].title),
+        format_func=[literal(option.title) for option in options].__getitem__,
         label_visibility="collapsed",
     )
     chart(cluster_profiles(study.prepared, options[shown or 0]), "profiles")

@@ -36,7 +36,7 @@ def colouring(key: str, default: int = 0) -> Clustering:
         "Colour by",
         range(len(clusterings)),
         index=default,
-        format_func=lambda position: clusterings[position].title,
+        format_func=[clustering.title for clustering in clusterings].__getitem__,
         key=key,
         width=320,
     )

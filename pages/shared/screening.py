@@ -23,7 +23,7 @@ def screen_controls(analysis: Analysis) -> Screen:
                 label,
                 list(analysis.compared),
                 index=None,
-                format_func=lambda name: analysis.compared[name].title,
+                format_func=analysis.titles.__getitem__,
                 placeholder="Any",
             )
             for label in ("Passes with", "Fails with")

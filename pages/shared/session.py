@@ -21,7 +21,9 @@ def attach() -> None:
     """Find or create the workspace, and say what went wrong since the last page view."""
     token = _token()
     if REGISTRY.find(token) is None:
-        if st.session_state.get(_HAD_DATA, bool(token)):
+        if st.session_state.get(_HAD_DATA):
+            _reload(token)
+        if token and _HAD_DATA not in st.session_state:
             st.session_state[_ERROR] = _GONE
         token = REGISTRY.create()
     st.session_state[_TOKEN] = token
@@ -38,9 +40,18 @@ def attach() -> None:
 
 @st.fragment(run_every=WATCH_SECONDS)
 def _watch() -> None:
-    """A tab left open must let go of a released workspace, which its widgets would keep alive."""
+    """A tab left open must notice too that its workspace was released."""
     if st.session_state[_HAD_DATA] and is_gone():
         st.rerun()
+
+
+def _reload(token: str) -> None:
+    """Only a new session frees the data: Streamlit keeps every callback that one has ever had."""
+    st.query_params[_TOKEN] = token
+    st.html(
+        "<script>setTimeout(() => location.reload(), 100)</script>", unsafe_allow_javascript=True
+    )
+    st.stop()
 
 
 def items() -> str:
