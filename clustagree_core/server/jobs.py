@@ -38,6 +38,8 @@ class Job:
         except InputError as error:
             self.error = str(error)
         except Exception as error:  # the queue must outlive any one job
+            if "after interpreter shutdown" in str(error):  # Ctrl-C of a plain `streamlit run`
+                return
             logging.getLogger(__name__).exception("A job failed")
             self.error = (
                 f"The work failed ({type(error).__name__}). Finished runs are kept, and the "
