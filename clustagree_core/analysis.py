@@ -17,7 +17,8 @@ from clustagree_core.inputs import Inputs
 from clustagree_core.io.names import made_unique
 from clustagree_core.judge.baseline import overall_agreement
 from clustagree_core.judge.comparison import Scores, score
-from clustagree_core.judge.structure import Structure, check_structure, fits_centre
+from clustagree_core.judge.fit import fits_centre
+from clustagree_core.judge.structure import Structure, check_structure
 from clustagree_core.judge.thresholds import ALPHAS, threshold_rank
 from clustagree_core.methods import parse_method
 from clustagree_core.methods.base import MethodChoice
@@ -268,7 +269,9 @@ class Study:
             fits = self.cache.get(
                 "fits",
                 self.reference_key,
-                lambda: fits_centre(values, labels, reference.centres(values), seed),
+                lambda: fits_centre(
+                    values, prepared.noise, labels, reference.centres(values), seed
+                ),
             )
         return Analysis(
             inputs=self.inputs,

@@ -69,7 +69,7 @@ def check_rows() -> Iterator[dict[str, object]]:
 
 def planted_noise_rows() -> Iterator[dict[str, object]]:
     for k in (2, 3, 6):
-        for columns in (12, 18):
+        for columns in (n for n in (4, 6, 12, 18) if n > k):
             core = np.array([_core_genes(k, columns, seed) for seed in range(PLANTED_SETS)])
             yield {
                 "K": k,

@@ -3,6 +3,7 @@
 from clustagree_core import __version__
 from clustagree_core.explain import sentences
 from clustagree_core.function.enrichment import find_functions
+from clustagree_core.judge.fit import CLEAR_CORRELATION, CLEAR_NOISE
 from clustagree_core.judge.verdict import CORE_STABILITY
 from clustagree_core.methods import parse_method
 from clustagree_core.result import Analysis
@@ -50,7 +51,12 @@ def methods_paragraph(analysis: Analysis) -> str:
     ]
     if outcomes:
         parts.append(f"The reference was compared with {joined(outcomes)}.")
-    fit = ", lay closer to its centre than 95% of scrambled profiles" * prepared.standardized
+    fit = ", lay closer to its centre than 95% of random profiles" * prepared.standardized
+    if fit and prepared.noise is not None:
+        fit += (
+            f" (or correlated with it at {CLEAR_CORRELATION} or more, with a standardised noise "
+            f"level below {CLEAR_NOISE})"
+        )
     parts.append(
         f"A {prepared.item} was called core if it stayed with most of its "
         f"cluster in at least {CORE_STABILITY:.0%} of copies{fit} and was moved by no comparison."

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustagree_core.arrays import Floats, Ints, Mask
+from clustagree_core.arrays import Floats
 from clustagree_core.judge.thresholds import p_value
 from clustagree_core.prepare.standardize import distinct_rows, standardize
 
@@ -13,8 +13,6 @@ NEIGHBOURS = 10
 MARGIN, MARGIN_FEATURES = 0.03, 20
 MAX_ITEMS = 2000
 MAX_VALUES = 400_000
-FIT_SHUFFLES = 20_000
-FIT_QUANTILE = 0.05
 
 
 @dataclass(frozen=True)
@@ -56,18 +54,3 @@ def _subsample(values: Floats, rng: np.random.Generator) -> Floats:
     rows = values[distinct_rows(values)]
     rows = rows[np.sort(rng.permutation(len(rows))[:MAX_ITEMS])]
     return rows[:, np.sort(rng.permutation(rows.shape[1])[: MAX_VALUES // len(rows)])]
-
-
-def fits_centre(values: Floats, labels: Ints, centres: Floats, seed: int) -> Mask:
-    """Is each item closer to its centre than 95% of scrambled profiles are to their nearest?
-
-    Stability is not enough: with few clusters, a gene of pure noise often stays where it fell.
-    """
-    rng = np.random.default_rng([seed, 4])
-    count = min(FIT_SHUFFLES, max(200, 5 * MAX_VALUES // values.shape[1]))
-    scrambled = rng.permuted(values[rng.integers(len(values), size=count)], axis=1)
-    offsets = (centres**2).sum(axis=1) - 2 * scrambled @ centres.T
-    by_chance = offsets.min(axis=1) + (scrambled**2).sum(axis=1)
-    squares = ((values - centres[labels]) ** 2).sum(axis=1)
-    fits: Mask = squares < np.quantile(by_chance, FIT_QUANTILE)
-    return fits
