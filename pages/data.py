@@ -5,7 +5,7 @@ from clustagree_core.explain.setup import split_notes
 from clustagree_core.figures.heatmaps import data_heatmap
 from clustagree_core.server.workspace import problem_with
 from pages.shared import session
-from pages.shared.loading import layout_controls, load_controls
+from pages.shared.loading import layout_controls, load_controls, way_back
 from pages.shared.navigation import enter_page, link, next_step
 from pages.shared.preparing import filter_controls, items_control, scale_controls
 from pages.shared.text import bullets, literal
@@ -19,6 +19,7 @@ study = session.workspace().study
 st.title("Data")
 with st.expander("Load other data") if study else st.container():
     load_controls()
+way_back()
 if study is None:
     st.stop()
 

@@ -1,9 +1,9 @@
 import streamlit as st
 
+from clustagree_core.errors import InputError
 from clustagree_core.figures.samples import sample_components, sample_correlations
-from clustagree_core.inputs import Inputs
 from clustagree_core.io.source import Source
-from clustagree_core.prepare.design_frame import design_frame, design_from_frame
+from clustagree_core.prepare.design_frame import design_frame
 from clustagree_core.server.workspace import problem_with
 from pages.shared import session
 from pages.shared.navigation import enter_page, next_step
@@ -12,6 +12,7 @@ from pages.shared.steps import require_data
 from pages.shared.text import literal
 from pages.shared.widgets import action_button, chart, download_table, upload
 
+EDITORS = "sheet editors"
 GUESSED = "Conditions, times and replicates were guessed from the names. Correct them below."
 
 enter_page()
@@ -21,26 +22,35 @@ inputs = study.inputs
 answer, pictures = st.container(), st.container()
 
 
+def fresh_editor() -> None:
+    """One that has forgotten its edits."""
+    st.session_state[EDITORS] += 1
+
+
 def use_file(source: Source | None) -> None:
     workspace.attach("samples", source)
+    fresh_editor()
 
 
-def with_edits(now: Inputs) -> Inputs:
-    return now.with_design(design_from_frame(edited, now.table))
+def apply_edits() -> None:
+    try:
+        workspace.edit_sheet(st.session_state[editor]["edited_rows"])
+    except InputError:
+        fresh_editor()
+        raise
 
 
+editor = f"sheet {inputs.table.key} {st.session_state.setdefault(EDITORS, 0)}"
 sheet, controls = st.columns([3, 2], gap="large")
-with sheet, st.form("sample sheet", border=False):
-    edited = st.data_editor(
-        design_frame(inputs.design),
-        key=f"sheet {inputs.key}",
-        hide_index=True,
-        disabled=["sample"],
-        height=min(350, 38 + 35 * len(inputs.table.columns)),
-    )
-    if st.form_submit_button("Apply my edits"):
-        session.attempt(lambda: workspace.change_inputs(with_edits))
-        st.rerun()
+sheet.data_editor(
+    design_frame(inputs.design),
+    key=editor,
+    hide_index=True,
+    disabled=["sample"],
+    height=min(350, 38 + 35 * len(inputs.table.columns)),
+    on_change=session.attempt,
+    args=(apply_edits,),
+)
 with controls:
     st.caption(
         "Samples with the same condition and time are replicates. Untick a sample to leave it out."
@@ -64,7 +74,10 @@ with answer:
 components, correlations = pictures.columns(2)
 with components:
     chart(sample_components(quality), "sample components")
-    st.caption("Each point is a sample. Replicates should lie together.")
+    st.caption("Each point is a sample. Any replicates should lie together.")
 with correlations:
     chart(sample_correlations(quality), "sample correlations")
-    st.caption("The correlation of each pair of samples. A failed one shows as a dark stripe.")
+    st.caption(
+        "The correlation of each pair of samples. Unlike conditions are dark, as they should be; a "
+        "failed sample is dark even against its own replicates."
+    )

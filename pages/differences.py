@@ -39,12 +39,13 @@ def show_comparison(analysis: Analysis, name: str) -> None:
     if detail != apart:
         st.dataframe(cross_table(analysis, name), hide_index=True, row_height=28, width="content")
         return
+    items = placed_differently(analysis, name)
     listing, beside = st.columns(2, gap="medium")
     with listing:
-        ticked = pick_item(analysis, placed_differently(analysis, name), "apart")
-    if ticked is not None:
+        ticked = pick_item(analysis, items, "apart")
+    if len(items):
         with beside:
-            show_item(analysis, ticked)
+            show_item(analysis, int(items[0]) if ticked is None else ticked)
 
 
 def show_robust(analysis: Analysis) -> None:

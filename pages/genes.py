@@ -1,7 +1,7 @@
 import streamlit as st
 
 from clustagree_core.explain import sentences
-from clustagree_core.explain.lists import find_listed, found_sentence
+from clustagree_core.explain.lists import find_listed, found_sentence, missed_sentence
 from clustagree_core.export.tables import to_csv
 from clustagree_core.figures.histograms import mean_local_agreement
 from pages.shared.item_view import pick_item, show_item, show_list
@@ -21,13 +21,14 @@ heading.title(items.capitalize())
 ambiguous = literal(analysis.remember(sentences.ambiguous_sentence))
 st.markdown(f"**{sentences.status_sentence(analysis)}** {ambiguous}")
 for names in analysis.on_equal_items():
-    moved = literal(sentences.moved_sentence(analysis, names))
-    st.caption(f"{moved} {sentences.noise_flag_sentence(analysis, names[0])}")
+    st.caption(literal(sentences.moved_sentence(analysis, names)))
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     screen = screen_controls(analysis)
     glossary(sentences.status_meanings(items))
 chosen = screen.select(analysis)
+if screen.text.strip() and not len(chosen):
+    st.markdown(literal(missed_sentence(find_listed(analysis, screen.text))))
 if screen.pasted.strip():
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(literal(found_sentence(analysis, find_listed(analysis, screen.pasted))))

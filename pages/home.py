@@ -1,6 +1,7 @@
 import streamlit as st
 
 from clustagree_core.examples import EXAMPLES
+from pages.shared.loading import way_back
 from pages.shared.navigation import enter_page, next_step
 from pages.shared.steps import example_button
 
@@ -15,6 +16,7 @@ st.markdown(
 with st.container(horizontal=True, vertical_alignment="center"):
     example_button(EXAMPLES[0], "Show me an example")
     next_step("data", "Load my data", primary=False)
+    way_back()
 
 STEPS = {
     "1. Cluster": "One method is the reference. Other methods, or classes that you already have, "

@@ -37,7 +37,7 @@ for column, (title, figure) in zip(
 st.caption("Rows are genes. The copy has the same patterns, only fainter; the difference has none.")
 chart(global_histogram(analysis, list(analysis.compared)), "simulated histogram")
 st.caption(sentences.global_legend(analysis))
-explore = partial(workspace.open_and_run, study.inputs, study.settings)
+explore = partial(workspace.run_example, study.inputs, study.settings)
 next_step("agreement", "Explore this data set on the other pages", primary=False, first=explore)
 
 st.subheader("Over many data sets", anchor=False)

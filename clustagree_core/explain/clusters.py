@@ -51,7 +51,8 @@ def clusters_sentence(analysis: Analysis) -> str:
     weak = table[table["Core"] <= table["Size"] / 2]
     if weak.empty:
         least = (100 * table["Core"] // table["Size"]).min()
-        return f"Every cluster is firm: at least {least}% of its {items} are core."
+        share = "all" if least == 100 else f"at least {least}%"
+        return f"Every cluster is firm: {share} of its {items} are core."
     if len(weak) == len(table):
         return f"No cluster is firm: in each, at most half of the {items} are core."
     firm = len(table) - len(weak)

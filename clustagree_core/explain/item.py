@@ -1,5 +1,6 @@
 """One gene or sample: where noise takes it, whom it stays with, and why it was flagged."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,7 @@ from clustagree_core.result import Analysis
 from clustagree_core.wording import joined
 
 COMPANIONS = 8
+_SYMBOLS = re.compile(r"(?i).*symbol|(external.)?(gene.?)?name|gene")
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +58,18 @@ def companion_table(analysis: Analysis, item: int) -> pd.DataFrame:
 
 def companion_legend(analysis: Analysis) -> str:
     return f"The {analysis.prepared.items} most often in its cluster, in {runs_phrase(analysis)}."
+
+
+def symbol_column(analysis: Analysis) -> str | None:
+    """The annotation that holds short names, such as CLN2, if one does."""
+    headed = (pair for pair in analysis.annotations.items() if _SYMBOLS.fullmatch(pair[0]))
+    return next((name for name, cells in headed if cells.str.len().quantile(0.9) <= 20), None)
+
+
+def item_title(analysis: Analysis, item: int) -> str:
+    own, column = analysis.prepared.ids[item], analysis.remember(symbol_column)
+    symbol = analysis.annotations[column][item] if column else ""
+    return f"{own} ({symbol})" if symbol and symbol != own else own
 
 
 def item_sentence(analysis: Analysis, item: int) -> str:

@@ -44,9 +44,12 @@ def find_listed(analysis: Analysis, text: str) -> Listed:
 
 
 def found_sentence(analysis: Analysis, listed: Listed) -> str:
+    return f"Found {count_of(analysis, len(listed.items))}. {missed_sentence(listed)}".strip()
+
+
+def missed_sentence(listed: Listed) -> str:
     missed = {"Set aside before clustering": listed.set_aside, "Not in the table": listed.unknown}
-    notes = [f" {why}: {joined(names, 6)}." for why, names in missed.items() if names]
-    return f"Found {count_of(analysis, len(listed.items))}.{''.join(notes)}"
+    return " ".join(f"{why}: {joined(names, 6)}." for why, names in missed.items() if names)
 
 
 def list_sentence(analysis: Analysis, items: Ints) -> str:

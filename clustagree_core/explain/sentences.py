@@ -94,6 +94,9 @@ def verdict_figures(analysis: Analysis, name: str) -> str:
         f"{verdict.threshold:.3f} (p = {comparison.p_value:.2g}); adjusted Rand index "
         f"{comparison.agreement.indices.adjusted_rand:.2f}."
     )
+    own, theirs = len(analysis.reference.clusters), len(analysis.compared[name].clusters)
+    if verdict.word == DISAGREE and own != theirs:
+        text += f" It has {theirs:,} groups against {own}, so some difference is forced."
     if verdict.close_call:
         text += f" With {len(analysis.runs):,} runs this is a close call: add more to settle it."
     return text
@@ -102,7 +105,8 @@ def verdict_figures(analysis: Analysis, name: str) -> str:
 def moved_sentence(analysis: Analysis, names: list[str]) -> str:
     """For comparisons that cover the same items."""
     moves = [f"{analysis.verdicts[n].n_moved:,} by {analysis.compared[n].title}" for n in names]
-    return f"Flagged as moved to another cluster: {joined(moves)}."
+    by_noise = _roughly(analysis.verdicts[names[0]].noise_moves_mean)
+    return f"Flagged as moved: {joined(moves)}. Noise alone moves {by_noise} on average."
 
 
 def flag_sentence(analysis: Analysis, name: str) -> str:
@@ -126,10 +130,14 @@ def flag_sentence(analysis: Analysis, name: str) -> str:
 def noise_flag_sentence(analysis: Analysis, name: str) -> str:
     verdict = analysis.verdicts[name]
     mean, high = verdict.noise_flags_mean, verdict.noise_flags_high
-    return (
-        f"Noise alone flags {mean:,.{0 if mean >= 10 else 1}f} on average, and "
-        f"{f'at most {high:,.0f}' if high else 'none'} in 95% of runs."
-    )
+    usually = f"{f'at most {high:,.0f}' if high else 'none'} in 95% of runs"
+    if mean > high:
+        return f"Noise alone flags {usually}, but more in the rest: {_roughly(mean)} on average."
+    return f"Noise alone flags {_roughly(mean)} on average, and {usually}."
+
+
+def _roughly(count: float) -> str:
+    return f"{count:,.{0 if count >= 10 else 1}f}"
 
 
 def status_sentence(analysis: Analysis) -> str:

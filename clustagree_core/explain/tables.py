@@ -8,6 +8,7 @@ import pandas as pd
 from clustagree_core.arrays import Ints
 from clustagree_core.clusterings import Clustering
 from clustagree_core.explain.differences import crossings, flags
+from clustagree_core.explain.item import symbol_column
 from clustagree_core.io.names import made_unique
 from clustagree_core.result import Analysis
 
@@ -35,8 +36,10 @@ def comparison_table(analysis: Analysis) -> pd.DataFrame:
 
 def item_table(analysis: Analysis, items: Ints) -> pd.DataFrame:
     """These analysed items, with one column for each comparison: its cluster, and any flag."""
+    annotations, symbols = analysis.annotations.iloc[items], analysis.remember(symbol_column)
     columns: list[tuple[str, Any]] = [
         ("Id", analysis.prepared.ids[items]),
+        *([(symbols, annotations.pop(symbols).to_numpy())] if symbols else []),
         ("Cluster", _cluster_names(analysis.reference, items)),
         ("Status", analysis.status[items]),
         ("Stability", analysis.baseline.stability[items]),
@@ -46,7 +49,6 @@ def item_table(analysis: Analysis, items: Ints) -> pd.DataFrame:
         cells = [f"{flag}: {cluster}" if flag else cluster for cluster, flag in pairs]
         columns.append((clustering.title, cells))
     columns.append(("Mean agreement", analysis.baseline.mean_local[items]))
-    annotations = analysis.annotations.iloc[items]
     columns += [
         (n, cells.to_numpy()) for n, cells in annotations.items() if n not in analysis.compared
     ]

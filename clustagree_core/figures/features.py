@@ -1,6 +1,7 @@
 """Where the features go along a figure's horizontal axis."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -8,8 +9,10 @@ import numpy as np
 from clustagree_core.arrays import Floats, Ints
 from clustagree_core.clusterings import Clustering
 from clustagree_core.explain.overviews import shown_columns
-from clustagree_core.figures.style import all_plain, axis, plain
+from clustagree_core.figures.style import all_plain, axis, plain, shortened
 from clustagree_core.prepare.pipeline import Prepared
+
+FEW_COURSES = 3
 
 
 @dataclass(frozen=True)
@@ -41,12 +44,17 @@ class FeatureAxis:
                 positions[course] = np.interp(
                     times, times[[0, -1]], [course.start, course.stop - 1]
                 )
+        series = [course for course in courses if course.stop - course.start > 1]
+        named, crowded = (series, True) if len(courses) > FEW_COURSES else (courses, False)
         settings = axis(
-            tickvals=[(course.start + course.stop - 1) / 2 for course in courses],
-            ticktext=[_course_label(prepared, course) for course in courses],
+            tickvals=[(course.start + course.stop - 1) / 2 for course in named],
+            ticktext=[_course_label(prepared, course, brief=crowded) for course in named],
+            tickangle=-90 if crowded else None,
             showgrid=False,
         )
-        return cls(columns, positions, np.array([course.start for course in courses[1:]]), settings)
+        # A lone column stays joined to its neighbours: a line through one point would not show.
+        breaks = [later.start for earlier, later in pairwise(series) if earlier.stop == later.start]
+        return cls(columns, positions, np.array(breaks, int), settings)
 
     def line(self, profile: Floats) -> dict[str, Floats]:
         """The x and y of a trace through `profile`, which has a value for each of `columns`."""
@@ -65,9 +73,9 @@ def value_title(prepared: Prepared) -> str:
     return "Standardised expression" if prepared.standardized else "Expression"
 
 
-def _course_label(prepared: Prepared, course: slice) -> str:
+def _course_label(prepared: Prepared, course: slice, *, brief: bool) -> str:
     design = prepared.features
     first, last = design.samples[course.start], design.samples[course.stop - 1]
-    if first is last:
-        return plain(first.name)
+    if first is last or brief:
+        return plain(shortened(first.name if first is last else first.condition, 12))
     return plain(f"{first.condition} {first.time:g}–{last.time:g} {design.time_unit}".strip())

@@ -213,7 +213,9 @@ def _panels(
     for at, title in enumerate(titles):
         suffix = str(at + 1) if at else ""
         lowest = at + across >= len(titles)
-        layout[f"xaxis{suffix}"] = x_axis | ({} if lowest else {"title": None})
+        layout[f"xaxis{suffix}"] = x_axis | (
+            {} if lowest else {"title": None, "showticklabels": False}
+        )
         middle = at == (down - 1) // 2 * across
         layout[f"yaxis{suffix}"] = axis(
             y_title if middle else "", matches="y" if at else None, showticklabels=at % across == 0

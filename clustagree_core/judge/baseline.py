@@ -10,6 +10,7 @@ from clustagree_core.agreement.measures import Weights, agreement
 from clustagree_core.arrays import Floats, Ints, Mask
 from clustagree_core.judge.thresholds import fewest_runs, threshold_rank
 
+MOVED_SHARE = 0.25  # of its cluster: an item that fails with less has moved
 BLOCK_VALUES = 2**18  # local values held at once, so that memory does not grow with the items
 
 
@@ -24,6 +25,7 @@ class Baseline:
     stability: Floats  # for each item: share of runs with more than half of its cluster
     thresholds: dict[float, Floats]  # for each item
     flagged_by_noise: dict[float, Ints]  # for each run: items below their threshold
+    moved_by_noise: dict[float, int]  # over all runs: those of them that left their cluster
     at_or_below: Ints  # comparisons x items: runs no higher than the comparison's local value
 
     def local_values(self, cluster: int, run_labels: Ints) -> Floats:
@@ -57,6 +59,7 @@ def score_runs(
         stability=np.empty(n_items),
         thresholds={alpha: np.empty(n_items) for alpha in ranks},
         flagged_by_noise={alpha: np.zeros(n_runs, np.int64) for alpha in ranks},
+        moved_by_noise=dict.fromkeys(ranks, 0),
         at_or_below=np.empty((len(observed), n_items), np.int64),
     )
     run_offsets = np.arange(n_runs) * tables.shape[2]
@@ -66,6 +69,7 @@ def score_runs(
         # Within a reference cluster, an item's score depends only on which run cluster it is in.
         local_table = _local_table(tables, run_sizes, cluster, weights).ravel()
         stays_table = (tables[:, cluster] > len(members) / 2).ravel()
+        leaves_table = (tables[:, cluster] < MOVED_SHARE * len(members)).ravel()
         for start in range(0, len(members), block):
             items = members[start : start + block]
             cells = np.add(runs[:, items].T, run_offsets, order="C")
@@ -75,9 +79,12 @@ def score_runs(
             for row, values in enumerate(observed):
                 scores.at_or_below[row, items] = _count_true(local <= values[items, None], axis=1)
             lowest = np.sort(np.partition(local, deepest - 1, axis=1)[:, :deepest], axis=1)
+            leaves = leaves_table.take(cells)
             for alpha, rank in ranks.items():
+                fails = local < lowest[:, [rank - 1]]
                 scores.thresholds[alpha][items] = lowest[:, rank - 1]
-                scores.flagged_by_noise[alpha] += _count_true(local < lowest[:, [rank - 1]], axis=0)
+                scores.flagged_by_noise[alpha] += _count_true(fails, axis=0)
+                scores.moved_by_noise[alpha] += int(np.count_nonzero(fails & leaves))
     return scores
 
 

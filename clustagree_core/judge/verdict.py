@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustagree_core.arrays import Floats, Mask, Texts
+from clustagree_core.judge.baseline import MOVED_SHARE
 from clustagree_core.judge.comparison import Comparison
 from clustagree_core.judge.thresholds import is_close_call, threshold
 
@@ -14,7 +15,6 @@ MOVED, REGROUPED = "moved", "regrouped"
 CORE, BORDERLINE, UNSTABLE, EXCLUDED = "core", "borderline", "unstable", "excluded"
 
 MAX_CHANCE_PASS = 0.05
-MOVED_SHARE = 0.25
 CORE_STABILITY, UNSTABLE_STABILITY = 0.75, 0.5
 
 
@@ -29,6 +29,7 @@ class Verdict:
     flags: Texts  # likewise: "", MOVED or REGROUPED
     noise_flags_mean: float  # items flagged when a perturbed run takes the comparison's place
     noise_flags_high: float  # the 95th percentile of the same
+    noise_moves_mean: float  # those of them that are flagged as moved
 
     @property
     def n_flagged(self) -> int:
@@ -66,6 +67,7 @@ def reach_verdict(comparison: Comparison, alpha: float, *, structure: bool) -> V
         flags=flags,
         noise_flags_mean=float(baseline.flagged_by_noise[alpha].mean()),
         noise_flags_high=float(np.quantile(baseline.flagged_by_noise[alpha], 0.95)),
+        noise_moves_mean=baseline.moved_by_noise[alpha] / len(baseline.overall),
     )
 
 

@@ -1,6 +1,7 @@
 """A design as a plain table, for editing on the page and for export; and back."""
 
 import re
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -38,6 +39,13 @@ def design_from_frame(frame: pd.DataFrame, table: Table) -> Design:
         raise InputError(f"The sample sheet needs the columns {listed(COLUMNS)}.")
     texts = frame.reindex(columns=COLUMNS).astype(object).map(cell_text)
     return design_of_rows("The sample sheet", rows_for(texts, "sample", table.columns)[0], table)
+
+
+def edited(design: Design, edits: Mapping[int, Mapping[str, object]], table: Table) -> Design:
+    """`edits` has new cells of its frame, by row and heading."""
+    rows = design_frame(design).to_dict("records")
+    frame = pd.DataFrame({**row, **edits.get(at, {})} for at, row in enumerate(rows))
+    return design_from_frame(frame, table)
 
 
 def cell_text(value: object) -> str:

@@ -78,7 +78,7 @@ def prepare(
         draft.design = Design.unordered(ids[genes.kept].tolist())
         ids = np.array(table.columns, object)
         if options.standardize:
-            draft.set_aside(is_constant(draft.values), "no variation")
+            _drop_constant(draft)
     else:
         draft, kind, factors = log_values(table, design, design.included(), options)
         groups = draft.design.groups()
@@ -89,7 +89,7 @@ def prepare(
             replicates.use_replicates(draft, min_columns=MIN_FEATURES if options.standardize else 2)
         _order_columns(draft, options.ordered)
         if options.standardize:  # before filling, which would give a flat gene a shape
-            draft.set_aside(is_constant(draft.values), "no variation")
+            _drop_constant(draft)
         _fill_gaps(draft)
     if options.standardize:
         _standardize(draft)
@@ -206,13 +206,17 @@ def _fill_gaps(draft: Draft) -> None:
     draft.steps.append(f"Filled {counted(int(gaps.sum()), 'gap')} in {where} {how}.")
 
 
-def _standardize(draft: Draft) -> None:
+def _drop_constant(draft: Draft) -> None:
     n_features = draft.values.shape[1]
     if n_features < MIN_FEATURES:
         raise InputError(
             f"Standardising needs at least {MIN_FEATURES} values for each of the {draft.items}, "
             f"and there are {n_features}. Add more, or turn standardising off (--no-standardize)."
         )
+    draft.set_aside(is_constant(draft.values), "no variation")
+
+
+def _standardize(draft: Draft) -> None:
     if draft.noise is not None:
         draft.noise = draft.noise / deviations(draft.values)[:, np.newaxis]
     draft.values = standardize(draft.values)

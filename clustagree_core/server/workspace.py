@@ -16,6 +16,7 @@ from clustagree_core.io.source import Source
 from clustagree_core.io.table import Layout
 from clustagree_core.judge.thresholds import fewest_runs
 from clustagree_core.parallel import Workers
+from clustagree_core.prepare.design_frame import edited
 from clustagree_core.progress import Progress
 from clustagree_core.saving.read import is_saved_analysis, open_saved
 from clustagree_core.server.jobs import Job, JobQueue
@@ -33,7 +34,7 @@ class Workspace:
     reserve: Callable[["Workspace", int], None]  # makes room for so many more bytes, or raises
     cache: Cache = field(default_factory=Cache)
     study: Study | None = None
-    previous: Study | None = None  # what was open before the present data
+    previous: Study | None = None  # the visitor's own data before the present
     jobs: dict[str, Job] = field(default_factory=dict)  # the latest of each kind
     last_seen: float = field(default_factory=time.monotonic)
     _names: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by reference key
@@ -53,8 +54,13 @@ class Workspace:
         self._open(study)
         return study
 
-    def open_and_run(self, inputs: Inputs, settings: Settings) -> None:
-        self.open(inputs, settings)
+    def open_example(self, inputs: Inputs, settings: Settings) -> None:
+        """It has a cache of its own and is never `previous`, so the visitor's work outlasts it."""
+        self.reserve(self, 3 * inputs.table.values.nbytes)
+        self._open(Study(inputs, settings, Cache(), self.workers))
+
+    def run_example(self, inputs: Inputs, settings: Settings) -> None:
+        self.open_example(inputs, settings)
         self.start_runs()
 
     def load(self, source: Source) -> None:
@@ -75,7 +81,7 @@ class Workspace:
     def go_back(self) -> None:
         with self._lock:
             if self.previous:
-                study, self.previous = self.previous, self.study
+                study, self.previous = self.previous, self._own_study
                 self._switch_to(study)
 
     def change(self, **options: Any) -> None:
@@ -83,6 +89,13 @@ class Workspace:
 
     def change_inputs(self, edit: Callable[[Inputs], Inputs]) -> None:
         self._try(lambda study: replace(study, inputs=edit(study.inputs)))
+
+    def edit_sheet(self, edits: Mapping[int, Mapping[str, object]]) -> None:
+        """Accepted even if it cannot be analysed: the next cell's edit may put that right."""
+        with self._lock:
+            if study := self.study:
+                design = edited(study.inputs.design, edits, study.inputs.table)
+                self._switch_to(replace(study, inputs=study.inputs.with_design(design)))
 
     def attach(self, role: str, source: Source | None) -> None:
         """Add one of the files that go with the table, or with None take it away."""
@@ -149,14 +162,18 @@ class Workspace:
         for kind in list(self.jobs):
             self.stop(kind)
 
+    @property
+    def _own_study(self) -> Study | None:
+        return self.study if self.study and self.study.cache is self.cache else None
+
     def _under_way(self, kind: str, key: str) -> bool:
         job = self.job(kind, key)
         return job is not None and job.active and not job.progress.stop_requested
 
     def _open(self, study: Study, *, keep_names: bool = False) -> None:
         with self._lock:
-            if self.study and problem_with(self.study) is None:
-                self.previous = self.study
+            if (own := self._own_study) and problem_with(own) is None:
+                self.previous = own
             self._switch_to(study, keep_names=keep_names)
 
     def _try(self, edit: Callable[[Study], Study]) -> None:

@@ -41,10 +41,23 @@ def is_clear(table: pd.DataFrame, near_peak: Sequence[float], study: Study) -> b
     return narrow or bool(gap[k] - gap[k - 1] >= SHARP_STEP)
 
 
+def settled_by_others(table: pd.DataFrame, near_peak: Sequence[float], study: Study) -> int | None:
+    """Where the gap finds clusters but no clear number, the K that the other three all favour."""
+    others = favoured(table, "k")
+    if min(near_peak, default=1) == 1 or is_clear(table, near_peak, study) or len(others) < 3:
+        return None
+    shared = set.intersection(*map(set, others.values()))
+    tried = set(table["k"])
+    return next((int(k) for k in sorted(shared) if {k - 1, k + 1} <= tried), None)
+
+
 def about_k(
     table: pd.DataFrame, near_peak: Sequence[float], communities: int | None, study: Study
 ) -> tuple[str, ...]:
     others, items = favoured(table, "k"), study.prepared.items
+    if agreed := settled_by_others(table, near_peak, study):
+        answer = f"The silhouette, stability and the figure of merit all suggest K = {agreed}."
+        return (answer, "The gap statistic has no clear peak.", *_refused(table, "k"))
     if communities:
         others["modularity"] = [communities]
     if not near_peak:

@@ -131,8 +131,8 @@ def _group_sentences(table: pd.DataFrame) -> list[str]:
         if len(group) > 1
     ]
     if alone := [group[0] for group in groups if len(group) == 1]:
-        verb = "agrees" if len(alone) == 1 else "agree"
-        sentences.append(f"{joined(alone)} {verb} with no other method in both directions.")
+        verb = "stands" if len(alone) == 1 else "each stand"
+        sentences.append(f"{joined(alone)} {verb} alone: no other method agrees both ways round.")
     return sentences
 
 

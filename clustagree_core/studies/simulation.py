@@ -7,8 +7,9 @@ import pandas as pd
 
 from clustagree_core.analysis import Study
 from clustagree_core.errors import InputError
-from clustagree_core.judge.verdict import AGREE
-from clustagree_core.loading import load_inputs
+from clustagree_core.inputs import Inputs
+from clustagree_core.io.read import table_from_frame
+from clustagree_core.judge.verdict import AGREE, DISAGREE
 from clustagree_core.parallel import Workers
 from clustagree_core.progress import Progress
 from clustagree_core.settings import Settings
@@ -35,7 +36,8 @@ class Experiment:
 
     def finished(self, runs: int = 200) -> Study:
         """K-means against PAM on this experiment's data, with the runs done."""
-        inputs = load_inputs(simulate(self.noise, self.n_times, self.seed))
+        frame = simulate(self.noise, self.n_times, self.seed)
+        inputs = Inputs(table=table_from_frame(frame, name="the simulation"))
         settings = Settings(k=len(CLUSTER_SIZES), compare=("pam",), runs=runs, seed=self.seed)
         study = Study(inputs, settings, workers=Workers(1))
         study.run(Progress())
@@ -58,8 +60,10 @@ class SimulationStudy:
     def sentences(self) -> tuple[str, ...]:
         verdicts = self.varying("seed")["verdict"]
         noise, times = (self.varying(what)["threshold"].to_numpy() for what in ("noise", "n_times"))
+        unjudged = int((~verdicts.isin([AGREE, DISAGREE])).sum())
         return (
-            f"K-means and PAM agree on {(verdicts == AGREE).sum()} of {len(verdicts)} data sets.",
+            f"K-means and PAM agree on {(verdicts == AGREE).sum()} of {len(verdicts)} data sets"
+            + (f"; {unjudged} are too noisy to be judged." if unjudged else "."),
             f"The threshold goes from {noise[0]:.2f} to {noise[-1]:.2f} as the noise rises from "
             f"{NOISE_LEVELS[0]} to {NOISE_LEVELS[-1]}, and from {times[0]:.2f} to {times[-1]:.2f} "
             f"as the time points rise from {TIME_POINTS[0]} to {TIME_POINTS[-1]}.",

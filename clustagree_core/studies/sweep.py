@@ -31,8 +31,8 @@ _NOT_IN_KEY = ("runs", "alpha", "weights", "compare", "k", "reference")  # trial
 class Sweep:
     setting: str
     table: pd.DataFrame  # a row for each value, which is in the column named by `setting`
-    suggestion: int | None  # the gap statistic's K, where 1 means no clusters
-    clear: bool  # False where the gap has no peak to support the suggestion
+    suggestion: int | None  # of K, where 1 means no clusters
+    clear: bool  # False where the curves barely support the suggestion
     sentences: tuple[str, ...]  # the answer first
     notes: tuple[str, ...]  # how it was computed, and what was left out
 
@@ -85,16 +85,20 @@ def sweep(
 
     table = pd.DataFrame({setting: [trial.value for trial in trials.each]}).join(scores)
     table["note"] = [refusals.get(at, "") for at in table.index]
+    suggestion, clear = None, False
     if setting == "k":
         sentences = advice.about_k(table, near, communities, study)
+        if near:
+            agreed = advice.settled_by_others(table, near, study)
+            suggestion = agreed or int(near[0])
+            clear = bool(agreed) or advice.is_clear(table, near, study)
     else:
         sentences = advice.about_setting(table, setting, near)
-    suggestion = int(near[0]) if near and setting == "k" else None
     return Sweep(
         setting=setting,
         table=table,
         suggestion=suggestion,
-        clear=suggestion is not None and advice.is_clear(table, near, study),
+        clear=clear,
         sentences=sentences,
         notes=notes,
     )

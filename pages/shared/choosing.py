@@ -111,6 +111,14 @@ def labels_control(study: Study) -> None:
         )
     with st.popover("Add classes from a file", icon=":material/upload:"):
         upload("Label file: CLS, or a column of names and one of classes", "label file", add_file)
+        st.caption(
+            "The first column after the names is used. To choose among several, load the file as "
+            + (
+                "the sample sheet."
+                if study.prepared.items == "samples"
+                else "gene descriptions, on the Function page."
+            )
+        )
 
 
 def method_settings(method: str, key: str, apply: Callable[[str], object], *, own_k: bool) -> None:

@@ -10,6 +10,7 @@ from clustagree_core.explain.item import (
     companion_table,
     flag_reasons,
     item_sentence,
+    item_title,
 )
 from clustagree_core.explain.tables import item_table
 from clustagree_core.figures.consensus import together_map
@@ -40,6 +41,7 @@ def pick_item(analysis: Analysis, items: Ints, key: str) -> int | None:
         selection_mode="single-row",
         column_config=fitted_columns(table)
         | {
+            "Cluster": st.column_config.Column(width=110 if analysis.settings.names else 62),
             "Stability": st.column_config.NumberColumn(
                 format="percent",
                 step=0.01,
@@ -67,7 +69,7 @@ def show_list(analysis: Analysis, items: Ints) -> None:
 
 
 def show_item(analysis: Analysis, item: int) -> None:
-    st.subheader(literal(analysis.prepared.ids[item]), anchor=False)
+    st.subheader(literal(item_title(analysis, item)), anchor=False)
     st.markdown(literal(item_sentence(analysis, item)))
     groups = analysis.on_equal_items()
     judged = [names for names in groups if analysis.compared[names[0]].labels[item] >= 0]

@@ -14,13 +14,11 @@ from pages.shared.widgets import action_button, bound, paste, upload
 
 
 def load_controls() -> None:
-    workspace = session.workspace()
-
     def load(source: Source) -> None:
         session.workspace().load(source)
 
     def take(example: Example) -> None:
-        session.workspace().open(example.inputs(), example.settings)
+        session.workspace().open_example(example.inputs(), example.settings)
 
     own, examples = st.columns([3, 2], gap="large")
     with own:
@@ -35,6 +33,10 @@ def load_controls() -> None:
         st.markdown("Or take an example")
         for example in EXAMPLES:
             action_button(example.title, partial(take, example), help=example.description)
+
+
+def way_back() -> None:
+    workspace = session.workspace()
     if workspace.previous:
         name = literal(workspace.previous.inputs.table.name)
         action_button(f"Go back to {name}", workspace.go_back, icon=":material/undo:")

@@ -41,7 +41,9 @@ def screen_controls(analysis: Analysis) -> Screen:
 
 def _list_control(items: str) -> str:
     with st.popover("Paste a list", icon=":material/content_paste:"), st.form("list", border=False):
-        pasted = st.text_area(f"Names of {items}", key=_PASTED, height=160, width=320)
+        pasted = st.text_area(
+            f"Names of {items}", key=_PASTED, persist_state="session", height=160, width=320
+        )
         st.form_submit_button("Show them together")
     return pasted
 

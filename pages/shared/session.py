@@ -30,12 +30,14 @@ def attach() -> None:
     st.session_state[_HAD_DATA] = workspace().study is not None
     if st.query_params.get(_TOKEN) != token:
         st.query_params[_TOKEN] = token
+    _watch()
     # Always one element, so that the page below keeps its place and its open expanders.
     slot = st.empty()
     if error := st.session_state.pop(_ERROR, None):
         slot.error(literal(error))
-    with st.sidebar:
-        _watch()
+        st.toast(
+            literal(error), icon=":material/error:", duration="long"
+        )  # the top may be off screen
 
 
 @st.fragment(run_every=WATCH_SECONDS)

@@ -116,6 +116,6 @@ def runs_so_far(study: Study) -> None:
 
 def example_button(example: Example, label: str, *, primary: bool = True) -> None:
     def run() -> None:
-        session.workspace().open_and_run(example.inputs(), example.settings)
+        session.workspace().run_example(example.inputs(), example.settings)
 
     step_button("agreement", label, primary=primary, first=run)

@@ -109,7 +109,7 @@ def fitted_columns(table: pd.DataFrame) -> dict[str, Any]:
         for name, cells in table.select_dtypes(exclude="number").items()
     }
     return {
-        name: st.column_config.Column(width=min(14 + 7 * n, 300)) for name, n in longest.items()
+        name: st.column_config.Column(width=min(22 + 7 * n, 300)) for name, n in longest.items()
     }
 
 

@@ -142,3 +142,9 @@ def test_patients_that_are_too_few_for_the_gap_are_not_called_noise(shared_data)
     found = sweep(study, Progress())
     assert (found.suggestion, found.clear) == (1, False)
     assert "differ by more than noise" in found.sentences[1]
+
+
+def test_two_conditions_get_two_clusters_though_the_gap_creeps_on(shared_data):
+    counts = pd.read_csv(shared_data / "leong2014_fission_counts.csv", index_col=0)
+    found = sweep(open_study(counts.filter(regex="^mut_(0|60)_"), k=6), Progress())
+    assert (found.suggestion, found.clear) == (2, True)

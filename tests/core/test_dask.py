@@ -34,7 +34,9 @@ def test_results_are_identical_even_if_a_worker_is_killed_half_way(client, refer
     study = open_study(simulate(), scheduler=client.scheduler.address, **options)
     study.run(Progress(on_change=kill_half_way))
     assert not victims
-    assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) > 0
+    # The killed worker may still be listed.
+    executed = client.run(lambda dask_worker: dask_worker.state.executed_count, on_error="ignore")
+    assert sum(executed.values()) > 0
     np.testing.assert_array_equal(study.runs, assess(simulate(), **options).runs)
 
 

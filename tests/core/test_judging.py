@@ -11,11 +11,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clustagree_core import InputError, assess
+from clustagree_core import InputError, assess, compare
 from clustagree_core.judge import baseline
 from clustagree_core.judge.thresholds import is_close_call, threshold
 from tests.core import by_hand
-from tests.core.datasets import waves, with_classes
+from tests.core.datasets import frame, waves, with_classes
 
 RUNS, ALPHA, RANK = 59, 0.1, 6
 
@@ -153,3 +153,29 @@ def test_too_few_runs_for_alpha_is_an_error(alpha, fewest):
 def test_more_runs_settle_a_close_call():
     assert is_close_call(0.06, 0.05, runs=200)
     assert not is_close_call(0.06, 0.05, runs=10_000)
+
+
+@pytest.mark.parametrize("conditions", [2, 3, 4])
+def test_clear_genes_are_core_even_with_few_conditions(conditions):
+    rng = np.random.default_rng(conditions)
+    raised = np.vstack(
+        [np.eye(conditions)[np.arange(300) % conditions], np.zeros((100, conditions))]
+    )
+    names = [f"{c}_rep{r}" for c in "abcd"[:conditions] for r in (1, 2, 3)]
+    table = frame(np.repeat(2 * raised, 3, axis=1) + rng.normal(0, 0.3, (400, len(names))), names)
+    core = assess(table, conditions, runs=59, scale="log").items["status"] == "core"
+    assert core[:300].mean() > 0.9
+    assert core[300:].mean() < 0.1
+
+
+def test_the_moves_of_noise_are_those_of_each_run_taken_as_a_comparison():
+    analysis = assess(frame(waves(60, 8, 3, noise=0.9)[0]), 3, runs=59, scale="log")
+    reference, thresholds = analysis.reference.labels, analysis.baseline.thresholds[0.05]
+    moved = 0
+    for run in analysis.runs:
+        local = compare(reference, run).local
+        for item, cluster in enumerate(reference):
+            kept = (run[reference == cluster] == run[item]).mean()
+            moved += local[item] < thresholds[item] and kept < 0.25
+    assert moved > 0
+    assert analysis.verdicts["pam"].noise_moves_mean == moved / 59

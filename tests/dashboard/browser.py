@@ -30,7 +30,7 @@ def dashboard(folder):
         [sys.executable, "-m", "clustagree_core", "--port", str(port)],
         cwd=folder,
         env=os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"},
-        stdout=subprocess.DEVNULL,
+        stdout=sys.__stderr__,  # Streamlit prints its tracebacks there
     )
     try:
         until(lambda: server.poll() is not None or listening(port))
@@ -72,7 +72,8 @@ class Visitor:
         for _ in range(2):
             self.page.wait_for_timeout(150)
             self.page.wait_for_function(AT_REST)
-        assert not self.page.get_by_test_id("stException").all_inner_texts()
+        crashes = self.page.get_by_test_id("stException").all_inner_texts()
+        assert not crashes, crashes
 
     def go(self, title):
         self.page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True).click()

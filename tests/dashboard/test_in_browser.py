@@ -154,3 +154,26 @@ def test_a_tab_left_open_learns_that_its_workspace_has_made_room(browser, tmp_pa
         first.sees("no longer on the server")
         for visitor in (first, second):
             visitor.context.close()
+
+
+def test_each_edit_of_the_sample_sheet_counts_at_once_or_is_refused_in_view(visitor):
+    def cell(row, across):
+        sheet = visitor.page.get_by_test_id("stDataFrame").first
+        sheet.scroll_into_view_if_needed()
+        box = sheet.bounding_box()
+        return box["x"] + across * box["width"], box["y"] + 52 + 35 * row
+
+    visitor.open("data")
+    visitor.click("Simulated time course")
+    visitor.sees("on 10 values each")
+    visitor.go("Sample sheet")
+    for row, left in ((1, 9), (2, 8), (1, 9), (3, 8)):
+        visitor.page.mouse.click(*cell(row, 0.9))
+        visitor.sees(f"{left} samples, with no replicates")
+    visitor.page.mouse.click(*cell(0, 0.5))
+    visitor.page.keyboard.press("Enter")
+    visitor.page.locator("textarea").fill("late")
+    visitor.page.keyboard.press("Enter")
+    expect(visitor.page.get_by_test_id("stToast")).to_contain_text("the time 'late'")
+    visitor.go("Data")
+    visitor.sees("on 8 values each")

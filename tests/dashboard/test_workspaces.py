@@ -3,13 +3,14 @@ import threading
 import pytest
 
 from clustagree_core import InputError
+from clustagree_core.examples import EXAMPLES
 from clustagree_core.loading import load_inputs
 from clustagree_core.parallel import Workers
 from clustagree_core.progress import Progress
 from clustagree_core.server import registry
 from clustagree_core.server.jobs import Job, JobQueue
 from clustagree_core.server.registry import Registry
-from clustagree_core.server.workspace import RUNS
+from clustagree_core.server.workspace import RUNS, problem_with
 from clustagree_core.settings import Settings
 from clustagree_core.simulate import simulate
 
@@ -100,3 +101,23 @@ def test_work_starts_unasked_neither_over_another_tabs_nor_after_its_own_stop():
     assert workspace.jobs["sweep"].ended.wait(PATIENCE)
     assert not workspace.may_start_unasked("sweep", "one")
     assert workspace.may_start_unasked("sweep", "another")
+
+
+def test_a_visitors_own_analysis_outlasts_any_number_of_examples():
+    _, workspace = opened(Registry(Workers(1)), runs=40)
+    workspace.study.run(Progress())
+    own = workspace.study.inputs
+    for example in EXAMPLES:
+        workspace.open_example(example.inputs(), example.settings.changed(runs=20))
+        workspace.study.run(Progress())
+    workspace.go_back()
+    assert workspace.study.inputs is own
+    assert len(workspace.study.runs) == 40
+
+
+def test_a_sheet_may_pass_through_a_state_that_cannot_be_analysed():
+    _, workspace = opened(Registry(Workers(1)))
+    workspace.edit_sheet({row: {"include": False} for row in range(8)})
+    assert "at least 3 values" in problem_with(workspace.study)
+    workspace.edit_sheet({0: {"include": True}})
+    assert workspace.study.prepared.features.names == ["t1", "t9", "t10"]

@@ -1,19 +1,28 @@
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 import pytest
 
 from clustagree_core import assess
+from clustagree_core.api import open_study
+from clustagree_core.clusterings import Clustering
 from clustagree_core.examples import EXAMPLES
 from clustagree_core.explain import consensus, overviews
 from clustagree_core.explain.differences import split_sentences
 from clustagree_core.explain.tables import cross_table
 from clustagree_core.figures.consensus import consensus_map
+from clustagree_core.figures.features import FeatureAxis
 from clustagree_core.figures.flows import flow_diagram
 from clustagree_core.figures.heatmaps import cluster_heatmap
-from clustagree_core.figures.profiles import core_profiles, list_profiles, robust_profiles
+from clustagree_core.figures.profiles import (
+    cluster_profiles,
+    core_profiles,
+    list_profiles,
+    robust_profiles,
+)
 from clustagree_core.server.process import REGISTRY
-from tests.core.datasets import distinct_patterns, frame
+from tests.core.datasets import distinct_patterns, frame, waves
 from tests.dashboard.test_pages import visit, workspace_with
 
 
@@ -87,3 +96,14 @@ def test_every_view_opens_and_the_controls_reach_the_settings(example):
     next(button for button in app.button if button.label == "Show them together").click().run()
     assert not app.exception
     assert (len(app.dataframe[0].value), app.subheader[0].value) == (3, "Together")
+
+
+@pytest.mark.parametrize("lone", [[], ["b", "c", "z"]])
+def test_profiles_break_between_time_courses_and_hide_no_lone_column(lone):
+    names = [f"{course}_{hour}h" for course in "amn" for hour in (0, 1, 4)] + lone
+    prepared = open_study(frame(waves(30, len(names), 2)[0], names), k=2).prepared
+    x = FeatureAxis.of(prepared).line(np.ones(len(names)))["x"]
+    stretches = [len(list(points)) for gap, points in groupby(np.isnan(x)) if not gap]
+    assert stretches == ([8, 4] if lone else [3, 3, 3])
+    one_cluster = Clustering(name="", title="", labels=np.zeros(30, int))
+    assert cluster_profiles(prepared, one_cluster).layout.xaxis.ticktext[0].startswith("a")
