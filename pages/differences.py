@@ -40,7 +40,7 @@ def show_comparison(analysis: Analysis, name: str) -> None:
         st.dataframe(cross_table(analysis, name), hide_index=True, row_height=28, width="content")
         return
     items = placed_differently(analysis, name)
-    listing, beside = st.columns(2, gap="medium")
+    listing, beside = st.columns([5, 4], gap="medium")
     with listing:
         ticked = pick_item(analysis, items, "apart")
     if len(items):

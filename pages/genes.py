@@ -33,7 +33,7 @@ if screen.pasted.strip():
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(literal(found_sentence(analysis, find_listed(analysis, screen.pasted))))
         st.button("Clear the list", icon=":material/close:", on_click=forget_list)
-listing, detail = st.columns(2, gap="medium")
+listing, detail = st.columns([5, 4], gap="medium")
 with listing:
     ticked = pick_item(analysis, chosen, "items")
     with st.container(horizontal=True):
