@@ -171,6 +171,8 @@ def test_each_edit_of_the_sample_sheet_counts_at_once_or_is_refused_in_view(visi
         visitor.page.mouse.click(*cell(row, 0.9))
         visitor.sees(f"{left} samples, with no replicates")
     visitor.page.mouse.click(*cell(0, 0.5))
+    # The grid ignores keys until it has selected the cell, some frames after the click.
+    expect(visitor.page.get_by_test_id("glide-cell-2-0")).to_be_focused()
     visitor.page.keyboard.press("Enter")
     visitor.page.locator("textarea").fill("late")
     visitor.page.keyboard.press("Enter")
