@@ -19,6 +19,7 @@ class Progress:
     stage: str = "Starting"
     done: int = 0
     total: int = 0
+    fraction: float = 0.0  # a stage without a total leaves it where it was
     stop_requested: bool = False
     _began: tuple[float, int] = field(default=(0.0, 0), repr=False)
 
@@ -29,16 +30,14 @@ class Progress:
 
     def advance(self, count: int = 1) -> None:
         self.done += count
+        if self.total:
+            self.fraction = min(1.0, self.done / self.total)
         if self.on_change:
             self.on_change(self)
 
     def raise_if_stopped(self) -> None:
         if self.stop_requested:
             raise StoppedError
-
-    @property
-    def fraction(self) -> float:
-        return min(1.0, self.done / self.total) if self.total else 0.0
 
     def __str__(self) -> str:
         text = f"{self.step}. {self.stage}" if self.step else self.stage

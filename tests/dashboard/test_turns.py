@@ -32,6 +32,16 @@ def finish(queue, *works):
     assert all(job.ended.wait(PATIENCE) and not job.error for job in jobs)
 
 
+def test_the_bar_does_not_empty_for_a_stage_that_cannot_be_counted():
+    progress = Progress()
+    progress.begin("Clustering", total=4, done=1)
+    progress.advance(3)
+    progress.begin("Scoring")
+    assert (progress.fraction, str(progress)) == (1, "Scoring")
+    progress.begin("Clustering", total=8, done=2)
+    assert progress.fraction == 0.25
+
+
 def test_jobs_take_turns():
     order = []
 
