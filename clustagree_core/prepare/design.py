@@ -71,7 +71,7 @@ class Design:
             groups.setdefault((sample.condition, sample.time), []).append(column)
         keys = list(groups)
         if np.isfinite(self.times).any():
-            keys.sort(key=lambda key: (not _CONTROL.match(key[0]), key[0], key[1] or 0))
+            keys.sort(key=lambda key: (not _CONTROL.match(key[0]), _by_number(key[0]), key[1] or 0))
         return [groups[key] for key in keys]
 
     def included(self) -> list[int]:
@@ -83,3 +83,9 @@ class Design:
     def as_one_course(self) -> "Design":
         """The columns as one series, in their present order."""
         return Design(tuple(Sample(name, "", float(i + 1)) for i, name in enumerate(self.names)))
+
+
+def _by_number(name: str) -> tuple[list[float | str], str]:
+    """Sorts `clone2` before `clone10`. The name itself keeps `clone02` and `clone2` apart."""
+    parts = re.split(r"(\d+(?:\.\d+)?)", name)
+    return [float(part) if at % 2 else part for at, part in enumerate(parts)], name

@@ -34,6 +34,14 @@ def test_time_columns_are_put_in_order():
     np.testing.assert_array_equal(result.values, table)
 
 
+def test_controls_come_first_and_other_conditions_in_the_order_of_their_numbers():
+    conditions = ("mock", "clone2", "clone2.25", "clone2.5", "clone10", "dox")
+    columns = [f"{condition}_{hour}h" for condition in conditions for hour in (0, 4, 12)]
+    table = frame(waves(20, len(columns), 2)[0], columns)
+    result = open_study(table[sorted(columns)], k=2, standardize=False).prepared
+    np.testing.assert_array_equal(result.values, table)
+
+
 def test_gaps_in_a_time_course_are_interpolated_in_real_time():
     values = waves(10, 10, 2)[0]
     for row, gaps in enumerate([[3], [4, 5], [0, 1], [9], [0, 7]]):
