@@ -14,6 +14,11 @@ SAMPLE_FACT = re.compile(
     r"(time|time ?point|hour|minute|day|unit|batch|replicate|dose|condition|group)s?( ?\(.*\))?",
     re.IGNORECASE,
 )
+# Over the first column of a table with samples in rows, whose genes may be Entrez numbers.
+_SAMPLE_KIND = re.compile(
+    r"(patient|subject|donor|individual|array|cell[ _.]?line|tissue|strain)s?([ _.]?(id|name))?",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -52,9 +57,13 @@ def table_header(rows: list[Row]) -> Header:
     def count(i: int, test: Callable[[str], bool]) -> int:
         return sum(test(rows[i][j]) for j in numeric if j < len(rows[i]))
 
-    def is_wordy(i: int) -> bool:  # one short, as R leaves no heading over the ids
-        least = 0 if _is_id_row(rows[i]) else (len(numeric) - 1) / 2
-        return count(i, is_word) >= max(count(i, is_number) + 1, least)
+    def is_wordy(i: int) -> bool:
+        words, numbers = count(i, is_word), count(i, is_number)
+        if _is_id_row(rows[i]):  # headings may be numbers, or `NA` for a gene without a symbol
+            named = words > 0 or count(i, bool) == len(numeric)
+            return named and numbers < len(numeric) / 2
+        # One short, as R leaves no heading over the ids.
+        return words >= max(numbers + 1, (len(numeric) - 1) / 2)
 
     def is_numeric(i: int) -> bool:
         return not is_wordy(i) and count(i, is_number) >= max(len(numeric) / 2, 1)
@@ -169,7 +178,7 @@ def _are_numeric_headings(row: Row, below: list[Row], numeric: list[int]) -> boo
         not corner
         or _names_ids(corner)
         or (len(below) >= 10 and not _has_digit(corner) and all(map(_has_digit, ids)))
-        or bool(SAMPLE_FACT.fullmatch(corner))
+        or bool(SAMPLE_FACT.fullmatch(corner) or _SAMPLE_KIND.fullmatch(corner))
         or (lead in numeric and is_word(corner))
         or (lead not in numeric and is_number(corner) and len(row) < usual_length(below))
         or (rises(row) and not any(map(rises, below[:10])))

@@ -161,6 +161,20 @@ def test_transposing():
     assert table_from_frame(frame, Layout(transpose=True)).values.tolist() == [[1.125, 3], [200, 4]]
 
 
+@pytest.mark.parametrize("corner", ["sample", "patient", "Subject ID", "cell_line"])
+@pytest.mark.parametrize("genes", ["7157|1956|672|4609", "7157|1956|672|MYC"])
+def test_entrez_numbers_head_a_table_with_samples_in_rows(corner, genes):
+    table = read(f"{corner}|{genes}\nA|1|2|3|4\nB|5|6|7|8", transpose=True)
+    assert (table.ids, table.columns) == (tuple(genes.split("|")), ("A", "B"))
+    assert table.values.tolist() == [[1, 5], [2, 6], [3, 7], [4, 8]]
+
+
+@pytest.mark.parametrize("genes", ["NA|7157|NA|MYC", "NA|7157|NA|NA"])
+def test_genes_without_a_symbol_do_not_hide_the_headings(genes):
+    table = read(f"sample|{genes}\nA|1|2|3|4\nB|5|6|7|8", transpose=True)
+    assert (table.ids, table.columns) == (tuple(genes.split("|")), ("A", "B"))
+
+
 @pytest.mark.parametrize("line", ["1 1 0", "2 2 1", "AML AML ALL", "1\t1\t0\t\t"])
 def test_cls_labels_go_by_position(line):
     labelling = read_labels(source(f"3 2 1\n# ALL AML\n{line}\n"))
