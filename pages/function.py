@@ -6,7 +6,7 @@ import streamlit as st
 
 from clustagree_core.figures.enrichment import enrichment_figure, enrichment_legend
 from clustagree_core.function.enrichment import find_functions
-from clustagree_core.function.wording import BACKGROUNDS
+from clustagree_core.function.wording import BACKGROUNDS, HIT_RATE_LEGEND
 from clustagree_core.inputs import Inputs
 from pages.shared import session
 from pages.shared.navigation import enter_page, next_step
@@ -25,7 +25,10 @@ COLUMNS: dict[str, Any] = {
     "cluster": st.column_config.NumberColumn("Cluster"),
     "cluster_name": "Name",
     "hypothesis": st.column_config.TextColumn("Hypothesis", width=280),
-    "evidence": "Evidence in its cluster",
+    "hit_rate": st.column_config.NumberColumn("Hit rate", format="percent", step=0.01),
+    "hits": "Right",
+    "hidden_genes": "Of hidden",
+    "chance_rate": st.column_config.NumberColumn("Chance rate", format="percent", step=0.01),
     "stability": st.column_config.NumberColumn("Stability", format="%.2f"),
     "known_location": st.column_config.TextColumn("Known location", width="medium"),
     "description": "Description",
@@ -128,10 +131,7 @@ st.subheader("Hypotheses for unknown genes", anchor=False)
 st.markdown(literal(functions.suggesting))
 if len(functions.suggestions):
     show_table(functions.suggestions)
-    st.caption(
-        "These are leads for an experiment: they beat chance, but most will be wrong. The "
-        "manual's page on gene function (docs/function.md) has the measured rates."
-    )
+    st.caption(HIT_RATE_LEGEND)
     download_table("Download the hypotheses", functions.suggestions, "suggestions.csv")
 
 with st.expander("All the numbers"):

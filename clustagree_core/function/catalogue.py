@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from clustagree_core.arrays import Ints, Mask, Texts
-from clustagree_core.function.set_kinds import kind_of
+from clustagree_core.function.set_kinds import FUNCTION, kind_of
 from clustagree_core.io.names import match_names
 
 if TYPE_CHECKING:
@@ -29,6 +29,16 @@ class Catalogue:
     sets: Texts
     kinds: Texts  # of the sets
     members: "csr_array"  # genes x sets
+
+    @property
+    def has_function(self) -> Mask:
+        return self.in_any(self.kinds == FUNCTION)
+
+    def count_in_sets(self, groups: Mask) -> Ints:
+        """From groups x genes to groups x sets."""
+        from scipy.sparse import csr_array
+
+        return np.asarray((csr_array(groups, dtype=int) @ self.members).toarray())
 
     def in_any(self, sets: Mask) -> Mask:
         """Which genes are in at least one of these sets."""

@@ -8,9 +8,9 @@ import pandas as pd
 from clustagree_core.arrays import Mask
 from clustagree_core.function import wording
 from clustagree_core.function.catalogue import Catalogue, build_catalogue
-from clustagree_core.function.overlaps import overlap_table
+from clustagree_core.function.hit_rates import check_functions, leading_functions
+from clustagree_core.function.overlaps import only_significant, overlap_table
 from clustagree_core.function.set_kinds import PLACEHOLDER
-from clustagree_core.function.significance import FDR
 from clustagree_core.function.suggestions import suggest, unknown_core_genes
 from clustagree_core.judge.verdict import CORE
 from clustagree_core.result import Analysis
@@ -42,35 +42,43 @@ def find_functions(analysis: Analysis) -> Functions | None:
     catalogue = build_catalogue(inputs.table.ids, inputs.annotations("genes"), inputs.gene_sets)
     analysed = catalogue.genes_in(analysis.prepared.kept)
     background = _background(analysis.settings.background, catalogue, analysed)
-    enrichment, n_tests = overlap_table(catalogue, _tested_genes(analysis, catalogue), background)
+    is_core = analysis.status == CORE
+    clusters = _by_cluster(analysis, catalogue, is_core | (analysis.settings.enrich == "all"))
+    enrichment, n_tests = overlap_table(catalogue, clusters, background)
     names = {
         cluster + 1: reference.cluster_names.get(cluster, "") for cluster in reference.clusters
     }
     enrichment.insert(1, "cluster_name", enrichment["cluster"].map(names).astype("str"))
-    significant = enrichment[enrichment["adjusted_p"] <= FDR].reset_index(drop=True)
+    significant = only_significant(enrichment)
 
     unknown = unknown_core_genes(analysis, catalogue)
-    suggestions = suggest(unknown, significant)
+    checked = check_functions(
+        leading_functions(significant[significant["cluster"].isin(unknown["cluster"])]),
+        catalogue,
+        tested=clusters,
+        core=_by_cluster(analysis, catalogue, is_core),
+        background=background,
+        seed=analysis.settings.seed,
+    )
     matched = catalogue.in_any(np.ones(len(catalogue.sets), bool)) & analysed
     tested = bool(matched.any())
     return Functions(
-        enrichment=enrichment,
-        significant=significant,
-        suggestions=suggestions,
+        enrichment=enrichment.reset_index(drop=True),
+        significant=significant.reset_index(drop=True),
+        suggestions=suggest(unknown, checked),
         n_matched=int(matched.sum()),
         matching=wording.matching(analysis, catalogue, analysed, matched),
         finding=wording.finding(analysis, significant, n_tests) if tested else "",
-        suggesting=wording.suggesting(unknown, suggestions) if tested else "",
+        suggesting=wording.suggesting(analysis, unknown, checked) if tested else "",
         method=wording.method(analysis, int(background.sum()), n_tests) if tested else "",
     )
 
 
-def _tested_genes(analysis: Analysis, catalogue: Catalogue) -> dict[int, Mask]:
+def _by_cluster(analysis: Analysis, catalogue: Catalogue, items: Mask) -> dict[int, Mask]:
     """A gene whose rows fall in several clusters counts once in each."""
     reference, rows = analysis.reference, analysis.prepared.kept
-    tested = (analysis.status == CORE) | (analysis.settings.enrich == "all")
     return {
-        cluster: catalogue.genes_in(rows[tested & (reference.labels == cluster)])
+        cluster + 1: catalogue.genes_in(rows[items & (reference.labels == cluster)])
         for cluster in reference.clusters
     }
 

@@ -4,26 +4,18 @@ import numpy as np
 import pandas as pd
 
 from clustagree_core.function.catalogue import Catalogue
-from clustagree_core.function.set_kinds import FUNCTION, LOCATION
+from clustagree_core.function.hit_rates import PASSED
+from clustagree_core.function.set_kinds import LOCATION
 from clustagree_core.judge.verdict import CORE
 from clustagree_core.result import Analysis
 
-MOST_SUGGESTED = 3
 _DESCRIBING_COLUMNS = 3
-
-
-def leading_functions(significant: pd.DataFrame) -> pd.DataFrame:
-    """What each cluster suggests: its most significant functions, with their `rank`."""
-    functions = significant[significant["kind"] == FUNCTION]
-    ranked = functions.assign(rank=functions.groupby("cluster").cumcount() + 1)
-    return ranked[ranked["rank"] <= MOST_SUGGESTED]
 
 
 def unknown_core_genes(analysis: Analysis, catalogue: Catalogue) -> pd.DataFrame:
     """Those in no set that names a function, the most stable of each cluster first."""
     gene = catalogue.gene_of_row[analysis.prepared.kept]
-    unknown = ~catalogue.in_any(catalogue.kinds == FUNCTION)
-    at = np.flatnonzero(unknown[gene] & (analysis.status == CORE))
+    at = np.flatnonzero(~catalogue.has_function[gene] & (analysis.status == CORE))
     descriptions = analysis.inputs.descriptions
     about = analysis.inputs.table.row_annotations if descriptions is None else descriptions
     texts = about.iloc[:, :_DESCRIBING_COLUMNS].reindex(analysis.prepared.kept[at]).to_numpy()
@@ -40,12 +32,10 @@ def unknown_core_genes(analysis: Analysis, catalogue: Catalogue) -> pd.DataFrame
     return table.drop_duplicates(["gene", "cluster"]).drop(columns="gene")
 
 
-def suggest(unknown: pd.DataFrame, significant: pd.DataFrame) -> pd.DataFrame:
-    leading = leading_functions(significant)
-    evidence = [
-        f"{row['overlap']:,} of {row['cluster_size']:,} genes, {row['fold']:.1f}-fold enriched"
-        for row in leading.to_dict("records")
-    ]
-    offered = leading.assign(hypothesis=leading["set"], evidence=pd.array(evidence, "str"))
-    columns = ["id", "cluster", "cluster_name", "hypothesis", "rank", "evidence", "adjusted_p"]
-    return unknown.merge(offered)[[*columns, "description", "known_location", "stability"]]
+def suggest(unknown: pd.DataFrame, checked: pd.DataFrame) -> pd.DataFrame:
+    """A row for each unknown gene and each function of its cluster that passed the checks."""
+    passed = checked[checked["outcome"] == PASSED].rename(columns={"set": "hypothesis"})
+    offered = passed.assign(rank=passed.groupby("cluster").cumcount() + 1)
+    what = ["id", "cluster", "cluster_name", "hypothesis", "rank"]
+    record = ["hit_rate", "hits", "hidden_genes", "chance_rate"]
+    return unknown.merge(offered)[[*what, *record, "description", "known_location", "stability"]]

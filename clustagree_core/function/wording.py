@@ -4,10 +4,12 @@ import numpy as np
 import pandas as pd
 
 from clustagree_core.arrays import Mask
+from clustagree_core.function import hit_rates
 from clustagree_core.function.catalogue import Catalogue
 from clustagree_core.function.significance import FDR
+from clustagree_core.judge.verdict import CORE
 from clustagree_core.result import Analysis
-from clustagree_core.wording import counted, listed, quoted
+from clustagree_core.wording import counted, joined, listed, quoted
 
 BACKGROUNDS = {
     "analysed": "analysed genes",
@@ -15,6 +17,28 @@ BACKGROUNDS = {
     "annotated": "analysed genes with an annotation",
 }
 FEW_MATCHED = 0.25
+HIT_RATE_LEGEND = (
+    "The hit rate is how often the hypothesis was right for known core genes of the same cluster, "
+    "hidden while it was chosen. The chance rate is the share of all known genes that have the "
+    "function. Unstudied genes may be right less often than known ones."
+)
+_WHY_NOT = {
+    hit_rates.NOT_ENRICHED: "no function is enriched",
+    hit_rates.TOO_FEW: (
+        f"no enriched function could be tried on {hit_rates.FEWEST_HIDDEN} hidden known core genes"
+    ),
+    hit_rates.MOSTLY_WRONG: (
+        f"the leading functions were right for under {hit_rates.LOWEST_HIT_RATE:.0%} of the hidden "
+        "known genes"
+    ),
+    hit_rates.BORDERLINE: (
+        f"the best hit rate reached {hit_rates.LOWEST_HIT_RATE:.0%}, but by so little that it may "
+        "be luck"
+    ),
+    hit_rates.LIKE_CHANCE: (
+        "the function that fits is so common among known genes that it did not clearly beat chance"
+    ),
+}
 
 
 def matching(analysis: Analysis, catalogue: Catalogue, analysed: Mask, matched: Mask) -> str:
@@ -69,18 +93,29 @@ def finding(analysis: Analysis, significant: pd.DataFrame, n_tests: int) -> str:
     )
 
 
-def suggesting(unknown: pd.DataFrame, suggestions: pd.DataFrame) -> str:
+def suggesting(analysis: Analysis, unknown: pd.DataFrame, checked: pd.DataFrame) -> str:
+    if not (analysis.status == CORE).any():
+        return "Functions are suggested only for core genes, and no gene is core."
     if unknown.empty:
         return "No core gene lacks a function in these sets, so there is nothing to suggest."
     text = f"These sets give no function for {counted(len(unknown), 'core gene')}"
     if located := int((unknown["known_location"] != "").sum()):
         text += f" (only a location for {located:,})"
-    if suggestions.empty:
-        return f"{text}, but no enriched function can be suggested for them."
-    return (
-        f"{text}. For {(suggestions['rank'] == 1).sum():,} of them the cluster suggests one: a "
-        "hypothesis to test, not an annotation."
-    )
+    furthest = checked.groupby("cluster")["outcome"].max()
+    outcome = unknown["cluster"].map(furthest).fillna(hit_rates.NOT_ENRICHED)
+    if n_suggested := int((outcome == hit_rates.PASSED).sum()):
+        text += (
+            f". For {n_suggested:,} of them the cluster suggests one that was right for over "
+            f"{hit_rates.LOWEST_HIT_RATE:.0%} of its known core genes when they were hidden: a "
+            "hypothesis to test, not an annotation."
+        )
+    else:
+        text += ", and none can be suggested."
+    for failure, reason in _WHY_NOT.items():
+        if numbers := list(map(str, unknown["cluster"][outcome == failure].unique())):
+            where = f"cluster{'s' * (len(numbers) > 1)} {joined(numbers)}"
+            text += f" There is no suggestion in {where}, where {reason}."
+    return text
 
 
 def method(analysis: Analysis, n_background: int, n_tests: int) -> str:

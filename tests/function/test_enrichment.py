@@ -68,7 +68,8 @@ def test_genes_with_nothing_or_only_a_location_or_a_root_term_get_their_clusters
     assert suggested.hypothesis.to_dict() == expected
     assert set(suggested.index[suggested.known_location != ""]) == {"g15", "g16"}
     assert suggested.cluster_name["g15"] == "dawn"
-    assert suggested.evidence["g15"] == "15 of 20 genes, 2.8-fold enriched"
+    record = suggested.loc["g15", ["hit_rate", "hits", "hidden_genes", "chance_rate"]]
+    assert record.tolist() == [1, 15, 15, 16 / 54]
     assert "cover 58 of the 60 analysed genes" in found.matching
     assert "hypothesis" in found.suggesting
 
@@ -81,6 +82,7 @@ def test_only_core_genes_get_suggestions():
         analysis, fits=np.zeros(60, bool), settings=analysis.settings.changed(enrich="core")
     )
     assert "No cluster has core genes" in find_functions(coreless).finding
+    assert "no gene is core" in find_functions(coreless).suggesting
 
 
 def test_the_column_that_matches_best_names_the_genes():

@@ -11,9 +11,14 @@ def page_of(**options):
 
 
 def test_the_page_opens_with_its_answer_and_follows_its_controls():
-    app = page_of(sets={"**a**": genes(15)})
+    app = page_of(sets={"**a**": genes(15), "b": genes(18, 60, 2)})
     assert app.success[0].value.startswith("` 1 of 3 clusters is enriched")
     assert set(app.dataframe[0].value.hypothesis) == {"**a**"}
+    assert set(app.dataframe[0].value.hit_rate) == {15 / 16}
+    assert any("The chance rate is" in caption.value for caption in app.caption)
+    app = page_of(sets={"**a**": genes(15)})
+    assert app.success[0].value.startswith("` 1 of 3 clusters is enriched")
+    assert any("none can be suggested" in text.value for text in app.markdown)
     app.selectbox(key="background").set_value("annotated").run()
     assert "No cluster is enriched" in app.info[0].value
     app.button(key="remove gene_sets").click().run()

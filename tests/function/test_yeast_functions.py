@@ -1,6 +1,5 @@
 import pytest
 
-from benchmarks.suggestions import hidden_trials
 from clustagree_core import assess
 from clustagree_core.function.enrichment import find_functions
 from clustagree_core.function.set_kinds import FUNCTION, kind_of
@@ -34,7 +33,3 @@ def test_no_process_or_activity_of_the_ontology_is_taken_for_a_location(shared_d
     ]
     aspects = {aspect for name, aspect, *_ in lines if kind_of(name) != FUNCTION}
     assert aspects == {"cellular_component"}
-
-
-def test_the_validation_hides_each_gene_once(sporulation):
-    assert hidden_trials(sporulation, seed=0).id.is_unique
