@@ -2,7 +2,7 @@ import argparse
 from importlib import import_module
 
 SECTIONS = ("kmeans_peers", "whole_jobs", "references", "reading", "features", "dashboard")
-STUDIES = ("tumours", "suggestions", "error_rates", "stress")  # run only when named
+STUDIES = ("tumours", "suggestions", "error_rates", "repeats", "stress")  # run only when named
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks")

@@ -18,23 +18,26 @@ from clustagree_core.io.names import made_unique
 from clustagree_core.judge.baseline import overall_agreement
 from clustagree_core.judge.comparison import Scores, score
 from clustagree_core.judge.fit import fits_centre
+from clustagree_core.judge.separation import Separation, judge_separation, one_cloud
 from clustagree_core.judge.structure import Structure, check_structure
 from clustagree_core.judge.thresholds import ALPHAS, threshold_rank
 from clustagree_core.methods import parse_method
 from clustagree_core.methods.base import MethodChoice
 from clustagree_core.parallel import Workers
-from clustagree_core.perturb.models import PERTURBATIONS
+from clustagree_core.perturb.models import COHORT, REPEAT, choose_model
 from clustagree_core.perturb.noise_level import estimate_noise
-from clustagree_core.perturb.plan import RunPlan, seconds_per_run
+from clustagree_core.perturb.plan import Perturbation, RunPlan, seconds_per_run
 from clustagree_core.perturb.runner import RunStore
 from clustagree_core.prepare.pipeline import Prepared, prepare
 from clustagree_core.prepare.quality import SampleQuality, sample_quality
 from clustagree_core.progress import Progress
+from clustagree_core.projections import narrowed
 from clustagree_core.result import Analysis
 from clustagree_core.settings import Settings
 
 MAX_STORED_LABELS = 2 * 10**9  # runs x items, a byte each
 _METHODS_KEPT = 24
+ALL = slice(None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +45,9 @@ class Stored:
     prepared: Prepared
     clusterings: dict[str, Ints | InputError]  # by method
     structure: Structure
+    separation: Separation | None
     runs: Ints
+    sigma: float | None  # the estimate that the runs were made with
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +110,7 @@ class Study:
         clusterings.check_clusterable(self.prepared, self.reference_choice, self.settings.k)
         for method in self.compared_methods:
             clusterings.check_k(self.prepared, parse_method(method), self.settings.k)
-        _ = self.outside_labels
+        _ = self.outside_labels, self.model
         most = MAX_STORED_LABELS // len(self.prepared.values)
         if self.settings.runs > most:
             raise InputError(
@@ -148,14 +153,22 @@ class Study:
         return found, failed
 
     @cached_property
+    def model(self) -> Perturbation:
+        return choose_model(self.settings.perturbation, self.prepared, self.settings.sigma)
+
+    @property
     def estimated_sigma(self) -> float:
         if self.prepared.noise is not None:
             return float(self.prepared.noise.mean())
+        if self.settings.sigma is None and (store := self.cache.peek("runs", self.runs_key)):
+            return float(store.plan.sigma)  # saved runs keep theirs
         return estimate_noise(self.prepared.values, self.reference.labels, self.prepared.features)
 
     @property
     def sigma(self) -> float:
         given = self.settings.sigma
+        if self.model is REPEAT and self.prepared.scatter:
+            given = float(self.prepared.scatter.deviations.mean())
         return (self.estimated_sigma if given is None else given) * self.settings.sigma_factor
 
     @property
@@ -167,20 +180,55 @@ class Study:
             lambda: check_structure(prepared.values, standardized=prepared.standardized, seed=seed),
         )
 
+    @property
+    def separation(self) -> Separation:
+        labels = self.reference.labels
+        return self.cache.get("separation", self.reference_key, lambda: self.separation_of(labels))
+
+    def separation_of(self, labels: Ints, rows: Ints | slice = ALL) -> Separation:
+        if not self.structure.present:
+            return one_cloud(labels)
+        values, seed = self.prepared.values[rows], self.settings.seed
+        if self.prepared.items == "genes":
+            return judge_separation(values, labels, seed)
+        # Standardising flattens a cloud, which would then pass. Genes differ too much in size.
+        unscaled = values * self.prepared.spreads[rows, np.newaxis]
+        return judge_separation(unscaled, labels, seed, twins_count_once=True)
+
     @cached_property
     def plan(self) -> RunPlan:
-        own_noise = self.prepared.noise if self.settings.sigma is None else None
+        return self.plan_around(self.reference.labels)
+
+    def plan_around(
+        self, labels: Ints, rows: Ints | slice = ALL, estimate: float | None = None
+    ) -> RunPlan:
+        """The runs for these clusters of the items in `rows`."""
+        prepared, settings, values = self.prepared, self.settings, self.prepared.values[rows]
+        sigma: float | Floats
+        if settings.sigma is not None:
+            sigma = settings.sigma
+        elif prepared.noise is not None:
+            sigma = prepared.noise[rows]
+        else:
+            sigma = estimate or estimate_noise(values, labels, prepared.features)
+        if self.model is COHORT and not self.reference_choice.needs_features:
+            values = narrowed(values)
+        scatter = prepared.scatter if self.model is REPEAT else None
         return RunPlan(
-            items=self.prepared.items,
-            values=self.prepared.values.astype(np.float32),
-            features=self.prepared.features,
+            items=prepared.items,
+            values=values.astype(np.float32),
+            features=prepared.features,
+            standardized=prepared.standardized,
+            reference=labels,
             choice=self.reference_choice,
-            k=self.settings.k,
-            starts=self.settings.starts,
-            seed=self.settings.seed,
-            model=PERTURBATIONS[self.settings.perturbation],
-            sigma=self.sigma if own_noise is None else own_noise * self.settings.sigma_factor,
-            hidden=self.settings.hidden,
+            k=settings.k,
+            starts=settings.starts,
+            seed=settings.seed,
+            model=self.model,
+            sigma=sigma,
+            factor=settings.sigma_factor,
+            scatter=scatter and scatter.of_genes(rows).in_float32(),
+            hidden=settings.hidden,
         )
 
     @cached_property
@@ -188,8 +236,7 @@ class Study:
         """Equal for studies whose runs are equal."""
         choice, settings = self.reference_choice, self.settings
         starts = settings.starts if choice.method.cluster_copies else None
-        strength = PERTURBATIONS[settings.perturbation].strength
-        model = settings.perturbation, [getattr(settings, name) for name in strength]
+        model = self.model.name, [getattr(settings, name) for name in self.model.strength]
         return fingerprint(self.reference_key, starts, model)
 
     @property
@@ -225,7 +272,7 @@ class Study:
         shape, missing = self.prepared.values.shape, self.settings.runs - len(self.runs)
         each = seconds_per_run(self.reference_choice, shape, self.settings.k, self.settings.starts)
         clustering = self.seconds_to_cluster(self.settings.reference, *self.compared_methods)
-        each += PERTURBATIONS[self.settings.perturbation].seconds(self.prepared.items, *shape)
+        each += self.model.seconds(self.prepared.items, *shape)
         return clustering + missing * each / self.workers.cores
 
     def run(self, progress: Progress) -> None:
@@ -250,7 +297,9 @@ class Study:
         clusterings = {method: labels for method, labels in found.items() if labels is not None}
         store: RunStore | None = self.cache.peek("runs", self.runs_key)
         runs = self.runs if store is None else store.labels  # all, even if fewer are now asked for
-        return Stored(self.prepared, clusterings, self.structure, runs)
+        separation = self.cache.peek("separation", self.reference_key)
+        sigma = self.estimated_sigma if len(runs) else None
+        return Stored(self.prepared, clusterings, self.structure, separation, runs, sigma)
 
     def restore(self, stored: Stored) -> None:
         """Take these results for this study's own."""
@@ -258,8 +307,11 @@ class Study:
         self.cache.put("structure", self._structure_key, stored.structure)
         for method, labels in stored.clusterings.items():
             self.cache.put("labels", self._method_key(parse_method(method)), labels, _METHODS_KEPT)
+        if stored.separation:
+            self.cache.put("separation", self.reference_key, stored.separation)
         if len(stored.runs) > len(self.runs):
-            self.cache.put("runs", self.runs_key, RunStore(self.plan, stored.runs))
+            plan = self.plan_around(self.reference.labels, estimate=stored.sigma)
+            self.cache.put("runs", self.runs_key, RunStore(plan, stored.runs))
 
     def _analyse(self, runs: Ints) -> Analysis:
         prepared, reference, (compared, failed) = self.prepared, self.reference, self.compared
@@ -280,10 +332,12 @@ class Study:
             reference=reference,
             compared=compared,
             failed=failed,
+            model=self.model,
             sigma=self.sigma,
             runs=runs,
             scores=self._scores(runs),
             structure=self.structure,
+            separation=self.separation,
             fits=fits,
         )
 

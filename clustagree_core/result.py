@@ -12,15 +12,18 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from clustagree_core import __version__
+from clustagree_core.agreement.matching import UNLABELLED
 from clustagree_core.arrays import Ints, Mask, Texts
 from clustagree_core.clusterings import Clustering
 from clustagree_core.inputs import Inputs
 from clustagree_core.io.names import made_unique
 from clustagree_core.judge.baseline import Baseline
 from clustagree_core.judge.comparison import Scores
+from clustagree_core.judge.separation import TOO_SMALL, Separation
 from clustagree_core.judge.structure import Structure
 from clustagree_core.judge.thresholds import threshold
 from clustagree_core.judge.verdict import EXCLUDED, Verdict, item_status, reach_verdict
+from clustagree_core.perturb.plan import Perturbation
 from clustagree_core.prepare.pipeline import Prepared
 from clustagree_core.settings import Settings
 
@@ -39,10 +42,12 @@ class Analysis:
     reference: Clustering
     compared: dict[str, Clustering]
     failed: dict[str, str]  # methods that gave no clustering, and why
+    model: Perturbation
     sigma: float
     runs: Ints  # runs x items
     scores: Scores
     structure: Structure
+    separation: Separation
     fits: Mask
     _memo: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
@@ -82,10 +87,30 @@ class Analysis:
             for name, comparison in zip(self.compared, self.scores.comparisons, strict=True)
         }
 
+    @property
+    def can_have_core(self) -> Mask:
+        """For each cluster. A repeat measures the same genes, so any cut through them can recur."""
+        if self.prepared.items == "samples":
+            return self.separation.passing
+        return np.not_equal(self.separation.words, TOO_SMALL)
+
     @cached_property
     def status(self) -> Texts:
         stability, verdicts = self.baseline.stability, self.verdicts.values()
-        return item_status(stability, self.fits, verdicts, structure=self.structure.present)
+        eligible = self.fits & self.can_have_core[self.reference.labels]
+        return item_status(stability, eligible, verdicts, structure=self.structure.present)
+
+    @cached_property
+    def methods_agreeing(self) -> Ints:
+        """For each item, how many comparisons put it in the cluster that matches its own."""
+        same = (other.labels == self.reference.labels for other in self.compared.values())
+        return sum(same, np.zeros(self.n_items, int))
+
+    @cached_property
+    def methods_judging(self) -> Ints:
+        """For each item, how many comparisons give it a cluster at all."""
+        labelled = (other.labels != UNLABELLED for other in self.compared.values())
+        return sum(labelled, np.zeros(self.n_items, int))
 
     @cached_property
     def annotations(self) -> pd.DataFrame:
@@ -95,7 +120,7 @@ class Analysis:
 
     @property
     def noise_source(self) -> str:
-        if self.settings.sigma is not None:
+        if self.settings.sigma is not None and self.model.name != "repeat":
             return "given"
         if self.prepared.noise is not None:
             return "replicates"
@@ -115,11 +140,14 @@ class Analysis:
             "n_items": self.n_items,
             "n_features": self.prepared.values.shape[1],
             "runs": len(self.runs),
+            "perturbation": self.model.name,
             "sigma": self.sigma,
             "weights": list(self.baseline.weights),
             "structure": self.structure.present,
             "structure_ratio": self.structure.ratio,
             "structure_p_value": self.structure.p_value,
+            "separation": list(self.separation.words),
+            "groups": [[cluster + 1 for cluster in group] for group in self.separation.groups],
             "threshold": self.threshold,
             "comparisons": {name: _summarise(v) for name, v in self.verdicts.items()},
             "failed": self.failed,
@@ -144,6 +172,7 @@ class Analysis:
             "stability": self.baseline.stability,
             "mean_agreement": self.baseline.mean_local,
             "threshold": self.baseline.thresholds[self.settings.alpha],
+            "methods_agreeing": pd.array(self.methods_agreeing, "Int64"),
         }
         if names := self.reference.cluster_names:
             columns["cluster_name"] = [names.get(c, "") for c in self.reference.labels.tolist()]

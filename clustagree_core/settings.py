@@ -27,7 +27,10 @@ class Settings(Options):
     )
     unassigned: tuple[str, ...] = option((), tuple, "a label that means no class, such as grey")
     perturbation: str = option(
-        "noise", str, "how copies are made", choices=("noise", "missing", "resample")
+        "auto",
+        str,
+        "how copies are made",
+        choices=("auto", "repeat", "cohort", "noise", "missing", "resample"),
     )
     hidden: float = option(0.1, float, "share of values that `missing` hides", within=(0.001, 0.5))
     runs: int = option(10_000, int, "number of perturbed copies", within=(1, MAX_RUNS))

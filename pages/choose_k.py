@@ -64,31 +64,26 @@ except InputError as error:  # shown here, so that the way on stays open
     answer.error(literal(error))
 
 k = result.suggestion if result and result.suggestion != 1 else None
-clear = bool(k and result and result.clear)
 with onward:
     k_control(study, width=190)
     if k != study.settings.k:
-        next_step(
-            "methods", f"Go on with K = {study.settings.k}", primary=bool(result) and not clear
-        )
+        next_step("methods", f"Go on with K = {study.settings.k}", primary=bool(result) and not k)
     if k:
         adopt = partial(session.workspace().change, k=k)
-        next_step("methods", f"Use K = {k}", primary=clear or k == study.settings.k, first=adopt)
+        next_step("methods", f"Use K = {k}", first=adopt)
 
 if result:
     first, *rest = result.sentences
-    if result.suggestion == 1 and result.clear:
+    if result.suggestion == 1:
         answer.warning(f"**{first}**")
-        answer.caption(literal(" ".join(rest)))
-    elif setting == "k" and not clear:
+    elif setting == "k" and not k:
         answer.info(
-            "**The data does not single out a number of clusters.** That is common. Take as many "
-            "as you expect or can interpret: the results will show which of them hold."
+            f"**{first}** That is common. Take as many as you expect or can interpret: the results "
+            "will show which of them hold."
         )
-        answer.caption(literal(" ".join(result.sentences)))
     else:
         answer.success(f"**{first}**")
-        answer.caption(literal(" ".join(rest)))
+    answer.caption(literal(" ".join(rest)))
     with panels:
         chart(sweep_panels(result), "sweep")
         marked = ["The dashed line is the suggestion."] if result.suggestion else []

@@ -5,10 +5,12 @@ from clustagree_core.explain import clusters, consensus, overviews
 from clustagree_core.figures.consensus import consensus_map
 from clustagree_core.figures.heatmaps import cluster_heatmap
 from clustagree_core.figures.profiles import core_profiles
+from clustagree_core.judge.separation import NOT_SEPARATE
 from pages.shared import session
 from pages.shared.navigation import enter_page, next_step
 from pages.shared.steps import require_analysis
 from pages.shared.text import literal
+from pages.shared.verdicts import show_separation
 from pages.shared.widgets import chart, share_column
 
 VIEWS = {
@@ -40,7 +42,8 @@ enter_page()
 st.title("Clusters")
 study, analysis = require_analysis()
 
-st.markdown(f"**{literal(clusters.clusters_sentence(analysis))}**")
+show_separation(analysis)
+st.markdown(literal(clusters.clusters_sentence(analysis)))
 st.dataframe(
     analysis.remember(clusters.cluster_table),
     hide_index=True,
@@ -48,6 +51,7 @@ st.dataframe(
     column_config={
         "Cluster": st.column_config.TextColumn(width="medium" if study.settings.names else "small"),
         "Stability": share_column(),
+        "Belongs with": "Belongs with" if NOT_SEPARATE in analysis.separation.words else None,
     }
     | dict.fromkeys(
         ("Mean agreement", "Lowest", "Highest"), st.column_config.NumberColumn(format="%.3f")

@@ -9,6 +9,7 @@ from pages.shared.navigation import enter_page, next_step
 from pages.shared.screening import forget_list, screen_controls
 from pages.shared.steps import require_analysis
 from pages.shared.text import bullets, literal
+from pages.shared.verdicts import show_separation
 from pages.shared.widgets import alpha_control, chart, download, glossary
 
 enter_page()
@@ -20,8 +21,10 @@ heading.title(items.capitalize())
 
 ambiguous = literal(analysis.remember(sentences.ambiguous_sentence))
 st.markdown(f"**{sentences.status_sentence(analysis)}** {ambiguous}")
-for names in analysis.on_equal_items():
-    st.caption(literal(sentences.moved_sentence(analysis, names)))
+if not analysis.can_have_core.all():
+    show_separation(analysis)
+moves = [sentences.moved_sentence(analysis, names) for names in analysis.on_equal_items()]
+st.caption(literal(" ".join([analysis.remember(sentences.promise_sentence), *moves])))
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     screen = screen_controls(analysis)

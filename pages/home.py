@@ -21,7 +21,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 STEPS = {
     "1. Cluster": "One method is the reference. Other methods, or classes that you already have, "
     "are compared with it.",
-    "2. Add noise": "Thousands of copies of your data get as much noise as it already has, and the "
+    "2. Repeat": "Thousands of copies of your data differ from it as a repeat might, and the "
     "reference clusters each one again.",
     "3. Judge": "A method agrees if it is no further from the reference than those copies are. "
     "The same test is made for every gene.",

@@ -2,7 +2,7 @@ import streamlit as st
 
 from clustagree_core.explain.setup import first_look
 from clustagree_core.judge.thresholds import fewest_runs
-from clustagree_core.perturb.models import PERTURBATIONS
+from clustagree_core.perturb.models import PERTURBATIONS, suitable_models
 from clustagree_core.progress import describe_duration
 from clustagree_core.settings import MAX_RUNS
 from pages.shared.navigation import enter_page, next_step
@@ -14,13 +14,13 @@ enter_page()
 st.title("Run")
 study = require_study()
 settings = study.settings
-model = PERTURBATIONS[settings.perturbation]
+model = study.model
 st.write(
     f"Each run {model.summary}, and clusters the copy with {study.reference_choice.title}. "
-    "Together the runs show how far noise alone moves the clusters."
+    f"Together the runs show how far {model.cause} would move the clusters."
 )
 
-strength, runs, _ = st.columns(3)
+runs, strength, _ = st.columns(3)
 with strength:
     if "sigma" in model.strength:
         quick = study.seconds_to_cluster(settings.reference) <= PATIENCE_SECONDS
@@ -66,10 +66,9 @@ with st.expander("Expert settings"), st.container(horizontal=True):
         "How copies are made",
         study,
         "perturbation",
-        options=list(PERTURBATIONS),
-        format_func=lambda name: PERTURBATIONS[name].title,
-        help="Noise is the paper's choice. The others ask what gaps or other measurements would "
-        "do.",
+        options=["auto", *(each.name for each in suitable_models(study.prepared))],
+        format_func=lambda name: "Automatic" if name == "auto" else PERTURBATIONS[name].title,
+        help="Automatic takes the one that is most like a real repeat. Noise is the paper's.",
     )
     if study.reference_choice.method.cluster_copies:
         setting(

@@ -23,7 +23,7 @@ def pair_weights(reference: Ints, scheme: str | Sequence[float] = "paper") -> We
     The paper's (equation 2) make each kind of pair count in inverse proportion to its chance.
     """
     if isinstance(scheme, str) and scheme == "paper":
-        together = float(((np.bincount(reference) / len(reference)) ** 2).sum())
+        together = _share_together(reference)
         apart = 1 - together
         return apart**2, together * apart, together * apart, together**2
     given = FIXED_WEIGHTS.get(scheme, scheme.split(",")) if isinstance(scheme, str) else scheme
@@ -49,6 +49,18 @@ def agreement(counts: Counts, weights: Weights) -> Floats:
     share = np.array(b + c == 0, float)
     np.divide(agreeing, everything, out=share, where=everything > 0)
     return share.round(12)  # so that values equal on paper tie, whatever the order of rounding
+
+
+def chance_agreement(reference: Ints, weights: Weights) -> float:
+    """What an unrelated clustering with the same sizes scores: 0.5 with the paper's weights."""
+    together = _share_together(reference)
+    apart = 1 - together
+    shares = np.array([together**2, together * apart, together * apart, apart**2])
+    return float(agreement(Counts(*shares), weights))
+
+
+def _share_together(labels: Ints) -> float:
+    return float(((np.bincount(labels) / len(labels)) ** 2).sum())
 
 
 class Indices(NamedTuple):

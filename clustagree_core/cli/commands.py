@@ -11,6 +11,7 @@ from clustagree_core.analysis import Study
 from clustagree_core.api import inspect_file, open_study
 from clustagree_core.errors import InputError
 from clustagree_core.explain import sentences
+from clustagree_core.explain.separation import separation_sentence
 from clustagree_core.export.folder import check_writable, write_files
 from clustagree_core.export.tables import to_csv
 from clustagree_core.parallel import Workers
@@ -127,19 +128,14 @@ def _progress() -> Progress:
 
 
 def _print_verdicts(analysis: Analysis) -> None:
-    lines = [] if analysis.structure.present else [sentences.structure_sentence(analysis)]
+    lines = [separation_sentence(analysis)]
     for name, verdict in analysis.verdicts.items():
         lines.append(f"{name}: {verdict.word}")
-        tellers = (
-            sentences.verdict_sentence,
-            sentences.apart_sentence,
-            sentences.verdict_figures,
-            sentences.flag_sentence,
-            sentences.noise_flag_sentence,
-        )
+        tellers = sentences.verdict_sentence, sentences.apart_sentence, sentences.verdict_figures
         lines += [f"  {sentence}" for tell in tellers if (sentence := tell(analysis, name))]
     lines += [f"{name}: not compared\n  {reason}" for name, reason in analysis.failed.items()]
-    print("\n".join([*lines, sentences.status_sentence(analysis)]))
+    lines += [sentences.status_sentence(analysis), sentences.promise_sentence(analysis)]
+    print("\n".join(filter(None, lines)))
 
 
 class _ProgressLines:

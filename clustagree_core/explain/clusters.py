@@ -5,6 +5,7 @@ import pandas as pd
 
 from clustagree_core.arrays import Ints, Mask
 from clustagree_core.explain.common import lasting
+from clustagree_core.explain.separation import MEANINGS
 from clustagree_core.judge.verdict import BORDERLINE, CORE, UNSTABLE
 from clustagree_core.result import Analysis
 from clustagree_core.wording import joined
@@ -30,15 +31,18 @@ def members(analysis: Analysis) -> list[Ints]:
 def cluster_table(analysis: Analysis) -> pd.DataFrame:
     """A row for each reference cluster. Lowest and Highest are of its items' mean agreement."""
     baseline, core = analysis.baseline, is_core(analysis)
+    separation, name_of = analysis.separation, analysis.reference.name_of
     return pd.DataFrame(
         {
-            "Cluster": analysis.reference.name_of(cluster),
+            "Cluster": name_of(cluster),
             "Size": len(items),
+            "Separation": separation.words[cluster],
             "Core": int(core[items].sum()),
             "Stability": baseline.stability[items].mean(),
             "Mean agreement": baseline.mean_local[items].mean(),
             "Lowest": baseline.mean_local[items].min(),
             "Highest": baseline.mean_local[items].max(),
+            "Belongs with": ", ".join(map(name_of, separation.belongs_with(cluster))),
         }
         for cluster, items in enumerate(members(analysis))
     )
@@ -46,28 +50,27 @@ def cluster_table(analysis: Analysis) -> pd.DataFrame:
 
 def clusters_sentence(analysis: Analysis) -> str:
     table, items = analysis.remember(cluster_table), analysis.prepared.items
-    if not analysis.structure.present:
-        return "The data shows no structure, so none of these clusters can be trusted."
-    weak = table[table["Core"] <= table["Size"] / 2]
+    weak, core = table[table["Core"] <= table["Size"] / 2], f"core ({analysis.model.shown})"
+    if not table["Core"].any():
+        return f"None of the {items} is core."
     if weak.empty:
         least = (100 * table["Core"] // table["Size"]).min()
-        share = "all" if least == 100 else f"at least {least}%"
-        return f"Every cluster is firm: {share} of its {items} are core."
+        share = "all" if least == 100 else f"at least {least}% of the"
+        return f"In every cluster, {share} {items} are {core}."
     if len(weak) == len(table):
-        return f"No cluster is firm: in each, at most half of the {items} are core."
-    firm = len(table) - len(weak)
+        return f"In no cluster are most {items} {core}."
     return (
-        f"{firm} of {len(table)} clusters {'is' if firm == 1 else 'are'} firm, with mostly core "
-        f"{items}. Be careful with cluster{'s' * (len(weak) > 1)} {joined(list(weak['Cluster']))}."
+        f"In {len(table) - len(weak)} of {len(table)} clusters, most {items} are {core}. "
+        f"Be careful with cluster{'s' * (len(weak) > 1)} {joined(list(weak['Cluster']))}."
     )
 
 
 def cluster_table_legend(analysis: Analysis) -> str:
-    items = analysis.prepared.items
-    return (
-        f"Core {items} are safe to interpret. Stability is how often a member stays with its "
-        "cluster under noise, and agreement how well it keeps its companions (1 is perfect): the "
-        "mean over the members, and the lowest and highest of them."
+    used = (word for word in MEANINGS if word in analysis.separation.words)
+    return " ".join(f"{word.capitalize()}: {MEANINGS[word]}." for word in used) + (
+        f" Stability is how often a member stays with its cluster in the {analysis.model.runs}, "
+        "and agreement how well it keeps its companions (1 is perfect): the mean over the members, "
+        "and the lowest and highest of them."
     )
 
 

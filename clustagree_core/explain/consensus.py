@@ -151,8 +151,8 @@ def consensus_legend(analysis: Analysis) -> str:
     items, largest = analysis.prepared.items, max(map(len, consensus(analysis).groups))
     return (
         f"How often two {items} share a cluster in {runs_phrase(analysis)}, by cluster and with "
-        "the most stable first. A firm cluster is a solid square; colour outside the squares shows "
-        "clusters that mix."
+        "the most stable first. A stable cluster is a solid square; colour outside the squares "
+        "shows clusters that mix."
         + (f" Each row and column is the mean of up to {largest:,} {items}." if largest > 1 else "")
     )
 

@@ -1,4 +1,4 @@
-"""One gene or sample: where noise takes it, whom it stays with, and why it was flagged."""
+"""One gene or sample: where the runs take it, whom it stays with, and why it was flagged."""
 
 import re
 from dataclasses import dataclass
@@ -73,7 +73,7 @@ def item_title(analysis: Analysis, item: int) -> str:
 
 
 def item_sentence(analysis: Analysis, item: int) -> str:
-    """Its status, where noise takes it, and what keeps it from being core."""
+    """Its status, where the runs take it, and what keeps it from being core."""
     reference, went = analysis.reference, destinations(analysis, item)
     status, stability = analysis.status[item], analysis.baseline.stability[item]
     text = (
@@ -91,7 +91,9 @@ def item_sentence(analysis: Analysis, item: int) -> str:
         return f"{text} The data shows no structure, so that means little."
     if status in (CORE, UNSTABLE):
         return text
+    cluster = reference.labels[item]
     reasons = {
+        f"its cluster is {analysis.separation.words[cluster]}": not analysis.can_have_core[cluster],
         f"its stability is below {CORE_STABILITY:.0%}": stability < CORE_STABILITY,
         "it fits its cluster's profile loosely": not analysis.fits[item],
         "a comparison moves it": analysis.remember(times_moved)[item] > 0,

@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from clustagree_core.agreement.measures import chance_agreement
 from clustagree_core.analysis import Study
 from clustagree_core.explain.clusters import is_core
 from clustagree_core.explain.screening import Screen
+from clustagree_core.explain.separation import structure_sentence
 from clustagree_core.judge.verdict import (
     AGREE,
     BORDERLINE,
@@ -17,6 +19,8 @@ from clustagree_core.judge.verdict import (
     REGROUPED,
     UNSTABLE,
 )
+from clustagree_core.perturb.cohort import cohort_size
+from clustagree_core.perturb.models import COHORT, REPEAT
 from clustagree_core.result import Analysis
 from clustagree_core.wording import counted, joined
 
@@ -40,33 +44,45 @@ def context_line(analysis: Analysis) -> str:
     return " · ".join(parts)
 
 
-def verdict_sentence(analysis: Analysis, name: str) -> str:
-    verdict, items = analysis.verdicts[name], analysis.prepared.items
-    title, reference = analysis.compared[name].title, analysis.reference.title
+def match_sentence(analysis: Analysis, name: str) -> str:
+    """The count, which is read first."""
+    verdict, title = analysis.verdicts[name], analysis.compared[name].title
     n_compared, n_apart = len(verdict.comparison.items), len(verdict.comparison.misclassified)
-    match = f"{n_compared - n_apart:,} of {n_compared:,} {items} match"
-    if n_apart:
-        match += f" and {n_apart:,} {'is' if n_apart == 1 else 'are'} placed differently"
+    text = (
+        f"{n_compared - n_apart:,} of {n_compared:,} {analysis.prepared.items} match between "
+        f"{title} and {analysis.reference.title}"
+    )
+    if n_apart or verdict.n_moved:
+        text += (
+            f", and {verdict.n_moved:,} {'is' if verdict.n_moved == 1 else 'are'} flagged as moved"
+        )
+    return f"{text}."
+
+
+def verdict_reason(analysis: Analysis, name: str) -> str:
+    """Whether the rest is more than chance. It follows the verdict's word and a colon."""
+    verdict, items, model = analysis.verdicts[name], analysis.prepared.items, analysis.model
+    if verdict.word == AGREE and not len(verdict.comparison.misclassified):
+        return "the clusters are the same."
     if verdict.word == AGREE:
-        within = f", no more than noise alone moves {reference}" if n_apart else ""
-        return f"{title} agrees with {reference}: {match}{within}."
+        return f"the rest is no more than {model.cause} would change."
+    if verdict.word == DISAGREE and verdict.threshold == 1:
+        return f"{model.cause} would almost never move a single one, so any difference counts."
     if verdict.word == DISAGREE:
-        why = (
-            f"Noise almost never changes {reference}, so any difference counts"
-            if verdict.threshold == 1
-            else f"That is further than noise alone moves {reference}"
-        )
-        return f"Between {title} and {reference}, {match}. {why}."
+        return f"the rest is more than {model.cause} would change."
     if verdict.word == NO_STRUCTURE:
-        why = f"the {items} differ only as noise would, so there are no clusters to agree about"
-    elif verdict.comparison.has_single_cluster:
-        why = f"one of them puts all these {items} in a single cluster"
-    else:
-        why = (
-            f"random labels would pass too ({verdict.chance_pass:.0%} of them, where "
-            f"{MAX_CHANCE_PASS:.0%} is allowed)"
-        )
-    return f"{title} cannot be judged against {reference}: {match}, but {why}."
+        return "there are no clusters to agree about."
+    if verdict.comparison.has_single_cluster:
+        return f"one of them puts all these {items} in a single cluster."
+    return (
+        f"{model.cause} would change so much that random labels pass too "
+        f"({verdict.chance_pass:.0%} of them, where {MAX_CHANCE_PASS:.0%} is allowed)."
+    )
+
+
+def verdict_sentence(analysis: Analysis, name: str) -> str:
+    word = analysis.verdicts[name].word.capitalize()
+    return f"{match_sentence(analysis, name)} {word}: {verdict_reason(analysis, name)}"
 
 
 def loose_sentence(analysis: Analysis) -> str:
@@ -75,8 +91,9 @@ def loose_sentence(analysis: Analysis) -> str:
     if not any(len(c.misclassified) > LOOSE_SHARE * len(c.items) for c in agreeing):
         return ""
     return (
-        f"Here “agree” does not mean alike: noise alone moves many {analysis.prepared.items} "
-        "between these clusters. Rely on the core ones, or try fewer clusters."
+        f"Here “agree” does not mean alike: {analysis.model.cause} would move many "
+        f"{analysis.prepared.items} between these clusters. Rely on the core ones, or try fewer "
+        "clusters."
     )
 
 
@@ -106,7 +123,7 @@ def moved_sentence(analysis: Analysis, names: list[str]) -> str:
     """For comparisons that cover the same items."""
     moves = [f"{analysis.verdicts[n].n_moved:,} by {analysis.compared[n].title}" for n in names]
     by_noise = _roughly(analysis.verdicts[names[0]].noise_moves_mean)
-    return f"Flagged as moved: {joined(moves)}. Noise alone moves {by_noise} on average."
+    return f"Flagged as moved: {joined(moves)}. A run moves {by_noise} on average."
 
 
 def flag_sentence(analysis: Analysis, name: str) -> str:
@@ -132,8 +149,8 @@ def noise_flag_sentence(analysis: Analysis, name: str) -> str:
     mean, high = verdict.noise_flags_mean, verdict.noise_flags_high
     usually = f"{f'at most {high:,.0f}' if high else 'none'} in 95% of runs"
     if mean > high:
-        return f"Noise alone flags {usually}, but more in the rest: {_roughly(mean)} on average."
-    return f"Noise alone flags {_roughly(mean)} on average, and {usually}."
+        return f"Chance alone flags {usually}, but more in the rest: {_roughly(mean)} on average."
+    return f"Chance alone flags {_roughly(mean)} on average, and {usually}."
 
 
 def _roughly(count: float) -> str:
@@ -145,33 +162,35 @@ def status_sentence(analysis: Analysis) -> str:
         int((analysis.status == status).sum()) for status in (CORE, BORDERLINE, UNSTABLE)
     )
     return (
-        f"Of {analysis.n_items:,} {analysis.prepared.items}, {core:,} are core (safe to "
-        f"interpret), {borderline:,} borderline and {unstable:,} unstable."
+        f"Of {analysis.n_items:,} {analysis.prepared.items}, {core:,} "
+        f"{'is' if core == 1 else 'are'} core ({analysis.model.shown}), {borderline:,} borderline "
+        f"and {unstable:,} unstable."
     )
+
+
+def promise_sentence(analysis: Analysis) -> str:
+    """What `core` does not show, or what else counts against those that have it."""
+    core, items, told = is_core(analysis), analysis.prepared.items, []
+    if core.any() and analysis.model not in (REPEAT, COHORT):
+        lacking = items == "genes" and analysis.prepared.noise is None
+        told.append(
+            f"{'Without replicates, that' if lacking else 'That'} does not show that a repeat "
+            "would give the same clusters."
+        )
+    if elsewhere := int((core & (analysis.methods_agreeing < analysis.methods_judging)).sum()):
+        told.append(f"Some comparison places {elsewhere:,} of the core {items} elsewhere.")
+    return " ".join(told)
 
 
 def ambiguous_sentence(analysis: Analysis) -> str:
     """The items that are not core, the most doubtful first: all of a few, or the first of many."""
+    if not is_core(analysis).any():
+        return ""
     ranked = Screen().select(analysis)
     ids = analysis.prepared.ids[ranked[~is_core(analysis)[ranked]]]
     if len(ids) > MAX_NAMED:
         return f"Most doubtful: {', '.join(ids[:3])}."
     return f"Ambiguous: {', '.join(ids)}." if len(ids) else ""
-
-
-def structure_sentence(analysis: Analysis) -> str:
-    structure, items = analysis.structure, analysis.prepared.items
-    figures = (
-        f"neighbouring {items} are {structure.ratio:.2f} times as far apart as in shuffled data "
-        f"(p = {structure.p_value:.2g})"
-    )
-    if structure.present:
-        return f"The data has structure: {figures}."
-    return (
-        f"The differences between the {items} cannot be told from noise: {figures}. Any method "
-        "will cut it into clusters, but they mean nothing. Keep only the genes that change, or "
-        "check how the file was read."
-    )
 
 
 def coverage_sentence(analysis: Analysis, names: list[str]) -> str:
@@ -183,15 +202,23 @@ def coverage_sentence(analysis: Analysis, names: list[str]) -> str:
 
 
 def copies_phrase(analysis: Analysis) -> str:
-    settings = analysis.settings
-    features = "columns" if analysis.prepared.items == "genes" else "genes"
+    settings, model = analysis.settings, analysis.model
+    n_drawn = cohort_size(analysis.reference.labels, settings.sigma_factor)
     own = analysis.noise_source == "replicates"
     level = "each gene's own noise level, on average" if own else "noise level"
-    return {
-        "noise": f"noisy copies of the data ({level} {analysis.sigma:.2f})",
-        "missing": f"copies of the data with {settings.hidden:.0%} of values hidden and refilled",
-        "resample": f"copies of the data with the {features} resampled",
-    }[settings.perturbation]
+    detail = {
+        "repeat": "with errors drawn from the replicates",
+        "cohort": f"of {n_drawn:,} samples each, by whose clusters all were placed",
+        "noise": f"of the data ({level} {analysis.sigma:.2f})",
+        "missing": f"of the data, with {settings.hidden:.0%} of values hidden",
+        "resample": f"of the {'columns' if analysis.prepared.items == 'genes' else 'genes'}",
+    }[model.name]
+    return f"{model.runs} {detail}"
+
+
+def unrelated_score(analysis: Analysis) -> str:
+    score = chance_agreement(analysis.reference.labels, analysis.baseline.weights)
+    return f"about {score:.2f}".removesuffix("0")
 
 
 def global_legend(analysis: Analysis) -> str:
@@ -199,7 +226,8 @@ def global_legend(analysis: Analysis) -> str:
         f"The bars show how well {analysis.reference.title} agrees with itself on "
         f"{len(analysis.runs):,} {copies_phrase(analysis)}. "
         f"The threshold cuts off their lowest {analysis.settings.alpha * 100:g}%, and a clustering "
-        "to its left disagrees. Identical clusterings score 1; unrelated ones about 0.5, not 0."
+        "to its left disagrees. Identical clusterings score 1, and unrelated ones "
+        f"{unrelated_score(analysis)}."
     )
 
 
@@ -208,8 +236,8 @@ def number_notes(analysis: Analysis) -> list[str]:
     return [
         "Agreement: the weighted share of pairs that both clusterings keep together or both keep "
         f"apart. The weights are {weights}.",
-        "p: the share of noisy copies that agree with the reference no better than this does.",
-        "Adjusted Rand, Rand, Jaccard and kappa: the usual indices, for comparison with other "
+        "p: the share of runs that agree with the reference no better than this does.",
+        "Adjusted Rand, Rand and Jaccard: the usual indices, for comparison with other "
         "work. The adjusted Rand index is 0 for unrelated clusterings.",
         "Placed differently: outside the best one-to-one matching of the two sets of clusters.",
         structure_sentence(analysis),
@@ -219,10 +247,9 @@ def number_notes(analysis: Analysis) -> list[str]:
 def verdict_meanings(analysis: Analysis) -> dict[str, str]:
     return {
         "reference": "the method whose clusters you would report; the others are compared with it",
-        "run": "the reference clusters one disturbed copy of your data, as if you had repeated "
-        "the experiment",
+        "run": f"the reference is applied to one of the {analysis.model.runs}",
         "agreement": f"how alike two clusterings treat the pairs of {analysis.prepared.items}: 1 "
-        "if identical, about 0.5 if unrelated",
+        f"if identical, {unrelated_score(analysis)} if unrelated",
         "threshold": "the agreement that nearly all runs reach; a clustering below it disagrees",
         "p": "the share of runs that differ from the reference at least as much",
         "adjusted Rand index": "the usual measure, to compare with other work: 1 if identical, 0 "
@@ -233,16 +260,18 @@ def verdict_meanings(analysis: Analysis) -> dict[str, str]:
 def status_meanings(items: str) -> dict[str, str]:
     return {
         CORE: f"stays with its cluster in at least {CORE_STABILITY:.0%} of runs, fits its profile, "
-        "and no comparison moves it",
+        "and no comparison moves it"
+        + (". Its cluster is separate or graded" if items == "samples" else ""),
         BORDERLINE: "neither core nor unstable",
         UNSTABLE: "stays with its cluster in under half of the runs",
-        MOVED: f"a comparison puts it with other {items}, further than noise does",
+        MOVED: f"a comparison puts it with other {items}, further than the runs do",
         REGROUPED: "it keeps its companions, but a comparison splits or changes their cluster",
+        "agreeing": "how many of the comparisons put it in the cluster that matches its own",
     }
 
 
 def local_legend(analysis: Analysis) -> str:
     return (
         f"Each point is one of the {analysis.prepared.items}. The higher it lies, the more "
-        "constantly it keeps the same companions when noise is added."
+        "constantly it keeps the same companions from run to run."
     )

@@ -24,7 +24,6 @@ _HEADINGS = {
     "ari": "Adjusted Rand",
     "rand": "Rand",
     "jaccard": "Jaccard",
-    "kappa": "Kappa",
 }
 
 
@@ -44,6 +43,9 @@ def item_table(analysis: Analysis, items: Ints) -> pd.DataFrame:
         ("Status", analysis.status[items]),
         ("Stability", analysis.baseline.stability[items]),
     ]
+    if analysis.compared:
+        votes = zip(analysis.methods_agreeing[items], analysis.methods_judging[items], strict=True)
+        columns.append(("Agreeing", [f"{agreeing} of {judging}" for agreeing, judging in votes]))
     for name, clustering in analysis.compared.items():
         pairs = zip(_cluster_names(clustering, items), flags(analysis, name)[items], strict=True)
         cells = [f"{flag}: {cluster}" if flag else cluster for cluster, flag in pairs]

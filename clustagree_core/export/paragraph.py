@@ -2,10 +2,13 @@
 
 from clustagree_core import __version__
 from clustagree_core.explain import sentences
+from clustagree_core.explain.separation import separation_sentence
 from clustagree_core.function.enrichment import find_functions
 from clustagree_core.judge.fit import CLEAR_CORRELATION, CLEAR_NOISE
+from clustagree_core.judge.separation import FEWEST_MEMBERS
 from clustagree_core.judge.verdict import CORE_STABILITY
 from clustagree_core.methods import parse_method
+from clustagree_core.perturb.models import NOISE, REPEAT
 from clustagree_core.result import Analysis
 from clustagree_core.wording import CAUTION, joined
 
@@ -35,9 +38,18 @@ def methods_paragraph(analysis: Analysis) -> str:
     ]
     if parse_method(settings.reference).method.cluster_copies:
         parts.append(f"On each copy the best of {settings.starts} random starts was kept.")
-    if settings.perturbation == "noise":
-        factor = "" if settings.sigma_factor == 1 else f", multiplied by {settings.sigma_factor:g}"
+    factor = "" if settings.sigma_factor == 1 else f", multiplied by {settings.sigma_factor:g}"
+    if analysis.model is NOISE:
         parts.append(f"The noise level {_NOISE_SOURCES[analysis.noise_source]}{factor}.")
+    elif analysis.model is REPEAT:
+        parts.append(
+            "The errors were random mixes of the replicates' residuals, shared by all genes and "
+            f"scaled to the moderated standard error of a difference between experiments{factor}."
+        )
+    parts.append(
+        "Whether clusters were separate was tested against random rotations of the data. "
+        + separation_sentence(analysis)
+    )
     weights = ", ".join(f"{weight:.3f}" for weight in analysis.baseline.weights)
     parts.append(
         f"Agreement was the weighted share of concordant pairs (weights {weights}), and its "
@@ -57,14 +69,14 @@ def methods_paragraph(analysis: Analysis) -> str:
             f" (or correlated with it at {CLEAR_CORRELATION} or more, with a standardised noise "
             f"level below {CLEAR_NOISE})"
         )
+    place = "a separate or graded cluster" if prepared.items == "samples" else "a cluster"
     parts.append(
-        f"A {prepared.item} was called core if it stayed with most of its "
-        f"cluster in at least {CORE_STABILITY:.0%} of copies{fit} and was moved by no comparison."
+        f"In {place} of {FEWEST_MEMBERS} or more, a {prepared.item} was called core if it "
+        f"stayed with most of its cluster in at least {CORE_STABILITY:.0%} of copies{fit} and was "
+        "moved by no comparison."
     )
     if functions := analysis.remember(find_functions):
         parts.append(functions.method)
-    if not analysis.structure.present:
-        parts.append("The data could not be distinguished from data with shuffled features.")
     return " ".join(parts)
 
 

@@ -11,6 +11,7 @@ from plotly.offline import get_plotlyjs
 
 from clustagree_core.explain import clusters, consensus, differences, overviews, sentences
 from clustagree_core.explain.screening import Screen
+from clustagree_core.explain.separation import separation_sentence
 from clustagree_core.explain.tables import comparison_table, cross_table, item_table
 from clustagree_core.export.command import repeat_command
 from clustagree_core.export.paragraph import CITATION, methods_paragraph
@@ -18,6 +19,7 @@ from clustagree_core.figures import enrichment, flows, heatmaps, histograms, pro
 from clustagree_core.figures.consensus import consensus_map
 from clustagree_core.figures.style import TOOLBAR
 from clustagree_core.function.enrichment import find_functions
+from clustagree_core.function.wording import HIT_RATE_LEGEND
 from clustagree_core.result import Analysis
 
 MAX_ROWS = 300
@@ -55,6 +57,7 @@ def to_report(analysis: Analysis) -> bytes:
     page = jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True).render(
         analysis=analysis,
         sentences=sentences,
+        separation=separation_sentence(analysis),
         sections=[section for part in parts if (section := part(analysis)).blocks],
         paragraph=methods_paragraph(analysis),
         citation=CITATION,
@@ -78,7 +81,8 @@ def _agreement(analysis: Analysis) -> Section:
 
 def _clusters(analysis: Analysis) -> Section:
     section = Section("Clusters")
-    section.say(clusters.clusters_sentence(analysis), sentences.status_sentence(analysis))
+    status = f"{sentences.status_sentence(analysis)} {sentences.promise_sentence(analysis)}"
+    section.say(clusters.clusters_sentence(analysis), status)
     section.tabulate(
         analysis.remember(clusters.cluster_table), clusters.cluster_table_legend(analysis)
     )
@@ -130,5 +134,8 @@ def _functions(analysis: Analysis) -> Section:
         if figure := enrichment.enrichment_figure(analysis):
             section.draw(figure, enrichment.enrichment_legend(analysis))
         section.tabulate(functions.significant.iloc[:, :-1], "Enriched gene sets.")
-        section.tabulate(functions.suggestions, "Hypotheses for core genes with no annotation.")
+        section.tabulate(
+            functions.suggestions,
+            f"Hypotheses for core genes with no known function. {HIT_RATE_LEGEND}",
+        )
     return section

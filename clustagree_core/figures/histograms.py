@@ -31,7 +31,7 @@ def agreement_histogram(
         go.Bar(
             x=(edges[:-1] + edges[1:]) / 2,
             y=counts,
-            name="noisy copies",
+            name="runs",
             marker={"color": style.translucent(style.GREY, 0.65)},
             hovertemplate="%{y} runs near %{x:.3f}<extra></extra>",
         )

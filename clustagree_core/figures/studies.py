@@ -67,7 +67,7 @@ def noise_curves(table: pd.DataFrame) -> go.Figure:
             )
         )
     levels = table.drop_duplicates("factor")
-    names = [f"{row.factor:g}× ({row.sigma:.2f})" for row in levels.itertuples()]
+    names = [f"{factor:g}×" for factor in levels["factor"]]
     ticks = axis(
         "Noise, relative to the estimate", type="log", tickvals=levels["factor"], ticktext=names
     )

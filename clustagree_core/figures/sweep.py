@@ -18,13 +18,17 @@ from clustagree_core.studies.advice import MISCLASSIFIED
 from clustagree_core.studies.sweep import Sweep
 
 PANELS = {
+    "groups": (
+        "Groups: look for the highest",
+        "How many of the clusters can be told from cuts through one cloud.",
+    ),
     "gap": (
         "Gap statistic: look for the peak",
         "How much tighter the clusters are than in data without any.",
     ),
     "stability": (
         "Stability: higher is better",
-        "How well the clusters come back from noisy copies of the data.",
+        "How well the clusters come back from run to run.",
     ),
     "silhouette": (
         "Silhouette: higher is better",

@@ -13,6 +13,7 @@ NEIGHBOURS = 10
 MARGIN, MARGIN_FEATURES = 0.03, 20
 MAX_ITEMS = 2000
 MAX_VALUES = 400_000
+FARTHEST = 10  # times the usual distance: one stray value must not outweigh all the others
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,8 @@ def check_structure(values: Floats, *, standardized: bool, seed: int) -> Structu
 
     def spacing(points: Floats) -> float:
         scaled = standardize(points) if standardized else points
-        return float(nearest_neighbours(scaled, count)[1].mean())
+        distances = nearest_neighbours(scaled, count)[1]
+        return float(np.minimum(distances, FARTHEST * np.median(distances) or np.inf).mean())
 
     observed = spacing(sample)
     shuffled = np.array([spacing(rng.permuted(sample, axis=0)) for _ in range(SHUFFLES)])
@@ -50,7 +52,9 @@ def check_structure(values: Floats, *, standardized: bool, seed: int) -> Structu
 
 
 def _subsample(values: Floats, rng: np.random.Generator) -> Floats:
-    """Distinct rows only: copies of a row would pass for structure."""
+    """Copies of a row would pass for structure. They count only when a few profiles are all."""
     rows = values[distinct_rows(values)]
+    if 1 < len(rows) <= np.sqrt(len(values)):
+        rows = values
     rows = rows[np.sort(rng.permutation(len(rows))[:MAX_ITEMS])]
     return rows[:, np.sort(rng.permutation(rows.shape[1])[: MAX_VALUES // len(rows)])]

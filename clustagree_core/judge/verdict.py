@@ -15,7 +15,7 @@ MOVED, REGROUPED = "moved", "regrouped"
 CORE, BORDERLINE, UNSTABLE, EXCLUDED = "core", "borderline", "unstable", "excluded"
 
 MAX_CHANCE_PASS = 0.05
-CORE_STABILITY, UNSTABLE_STABILITY = 0.75, 0.5
+CORE_STABILITY, UNSTABLE_STABILITY = 0.8, 0.5
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -44,6 +44,10 @@ def reach_verdict(comparison: Comparison, alpha: float, *, structure: bool) -> V
     baseline, agreement = comparison.baseline, comparison.agreement
     limit = threshold(baseline.overall, alpha)
     chance_pass = float((comparison.shuffled >= limit).mean())
+    # A few wild runs can lower the threshold to chance. To be as close as most runs still tells.
+    typical = float(np.median(baseline.overall))
+    if agreement.overall >= typical:
+        chance_pass = float((comparison.shuffled >= typical).mean())
     if not structure:
         word = NO_STRUCTURE
     elif comparison.has_single_cluster:
@@ -72,10 +76,10 @@ def reach_verdict(comparison: Comparison, alpha: float, *, structure: bool) -> V
 
 
 def item_status(
-    stability: Floats, fits: Mask, verdicts: Iterable[Verdict], *, structure: bool
+    stability: Floats, eligible: Mask, verdicts: Iterable[Verdict], *, structure: bool
 ) -> Texts:
     """Not being flagged is not enough for `core`: even random labels leave most items unflagged."""
-    core = (stability >= CORE_STABILITY) & fits
+    core = (stability >= CORE_STABILITY) & eligible
     for verdict in verdicts:
         core[verdict.comparison.items[verdict.flags == MOVED]] = False
     status = np.where(core, CORE, BORDERLINE).astype(object)

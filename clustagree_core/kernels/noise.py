@@ -1,4 +1,4 @@
-"""Normal noise from random bits."""
+"""Adding errors to copies of the data."""
 
 from functools import cache
 from statistics import NormalDist
@@ -24,6 +24,12 @@ def add_normal_noise(values: Floats, deviations: Floats, draws: Ints) -> Floats:
     return copies.reshape(-1, *values.shape)
 
 
+def add_errors(errors: Floats, expected: Floats, scales: Floats, *, standardize: bool) -> Floats:
+    """Turn `errors` (copies x items x features, float32) into `expected + scales * errors`."""
+    _add_errors(errors, as_float32(expected), as_float32(scales), standardize)
+    return errors
+
+
 @cache
 def _quantiles() -> Floats:
     lower = np.array([NormalDist().inv_cdf((i + 0.5) / LEVELS) for i in range(LEVELS // 2)])
@@ -37,3 +43,21 @@ def _add(values: Floats, scales: Floats, quantiles: Floats, draws: Ints) -> Floa
         for cell in range(len(values)):
             copies[copy, cell] = values[cell] + scales[cell] * quantiles[draws[copy, cell]]
     return copies
+
+
+@kernel
+def _add_errors(copies: Floats, expected: Floats, scales: Floats, standardize: bool) -> None:
+    n, d = expected.shape
+    for copy in range(len(copies)):
+        for item in range(n):
+            total = squares = 0.0
+            for f in range(d):
+                value = expected[item, f] + scales[item, f] * copies[copy, item, f]
+                copies[copy, item, f] = value
+                total += value
+                squares += value * value
+            if standardize:
+                mean = total / d
+                factor = 1 / np.sqrt(max((squares - total * mean) / (d - 1), 1e-30))
+                for f in range(d):
+                    copies[copy, item, f] = (copies[copy, item, f] - mean) * factor

@@ -62,6 +62,7 @@ class Method:
     max_items: int | None = None
     too_large_advice: str = "Filter the data, or choose another method."
     chooses_k: bool = False
+    compact: bool = True  # its clusters gather about centres; else they can have any shape
     releases_gil: bool = False  # else it must run in a process, or it would freeze every visitor
     # (copies, k, seeds, starts) -> labels, where many perturbed copies are faster in one call
     cluster_copies: Callable[[Floats, int, Ints, int], Ints] | None = None
@@ -107,6 +108,18 @@ class MethodChoice:
         changed = dict(self.changed) | {name: parsed}
         kept = [(n, v) for n, v in changed.items() if v not in (None, parameters[n].default)]
         return MethodChoice(self.method, tuple(sorted(kept)))
+
+    @property
+    def needs_features(self) -> bool:
+        """Most methods see nothing but the Euclidean distances between items."""
+        return self.options.get("distance", "euclidean") != "euclidean"
+
+    def on_share(self, share: float) -> "MethodChoice":
+        """For a random share of the items, among which a neighbourhood holds fewer."""
+        if "neighbors" not in self.options:
+            return self
+        asked = self.options["neighbors"]
+        return self.with_setting("neighbors", min(asked, max(3, round(share * asked))))
 
     def n_clusters(self, k: int) -> int:
         return int(dict(self.changed).get(OWN_K.name, k))

@@ -48,4 +48,5 @@ DIVISIVE = Method(
     max_items=MAX_ITEMS,
     too_large_advice="Filter the data, or choose spectral clustering, which uses the same graph.",
     chooses_k=True,
+    compact=False,
 )

@@ -13,12 +13,17 @@ def cluster(values: Floats, k: int, seed: int, starts: int | None = None) -> Int
     """The best of `starts`, each run until no item moves. By default, enough that seeds agree."""
     n, d = values.shape
     starts = starts or int(np.clip(1e9 / (n * min(n, d) * k), 50, 2000))
-    labels: Ints = _best_of_starts(values[np.newaxis], k, np.array([seed]), starts, exact=True)[0]
+    labels: Ints = polished_copies(values[np.newaxis], k, np.array([seed]), starts)[0]
     return labels
 
 
 def cluster_copies(copies: Floats, k: int, seeds: Ints, starts: int) -> Ints:
     return _best_of_starts(copies, k, seeds, starts, exact=False)
+
+
+def polished_copies(copies: Floats, k: int, seeds: Ints, starts: int) -> Ints:
+    """Slower and nearer the optimum: each start runs until no single move helps."""
+    return _best_of_starts(copies, k, seeds, starts, exact=True)
 
 
 def _best_of_starts(copies: Floats, k: int, seeds: Ints, starts: int, *, exact: bool) -> Ints:

@@ -81,6 +81,7 @@ SPECTRAL = Method(
     summary="Cuts the graph of nearest neighbours where it is thinnest. Clusters can be any shape.",
     cluster=cluster,
     check=check,
+    compact=False,
     seconds=lambda n, d, k: 1e-3 + n * (1.5e-6 * (k + 6) + 1e-8 * d) + 2e-11 * n * n * (d + 8),
     parameters=(
         NEIGHBORS,

@@ -3,9 +3,12 @@
 import numpy as np
 
 from clustagree_core.arrays import Floats
+from clustagree_core.errors import InputError
+from clustagree_core.perturb.cohort import draw_cohorts, place_samples
 from clustagree_core.perturb.plan import Perturbation, RunPlan
 from clustagree_core.prepare.design import Design
 from clustagree_core.prepare.gaps import fill_gaps
+from clustagree_core.prepare.pipeline import Prepared
 
 
 def add_noise(plan: RunPlan, runs: range) -> Floats:
@@ -13,7 +16,27 @@ def add_noise(plan: RunPlan, runs: range) -> Floats:
     from clustagree_core.kernels.noise import add_normal_noise
 
     draws = plan.random_words(runs, -(-plan.values.size // 4)).view(np.uint16)
-    return add_normal_noise(plan.values, np.asarray(plan.sigma), draws)
+    return add_normal_noise(plan.values, np.asarray(plan.sigma * plan.factor), draws)
+
+
+def repeat_experiment(plan: RunPlan, runs: range) -> Floats:
+    """Errors that are random mixes of the experiment's own residual columns.
+
+    One mix serves all genes, so they err together as they really do. What they share is known
+    from few columns, so the size of a whole mix varies too, as in Student's distribution.
+    """
+    from clustagree_core.kernels.noise import add_errors
+
+    scatter = plan.scatter
+    assert scatter
+    shape = scatter.residuals.shape[1], plan.values.shape[1]
+    mixes = [
+        rng.normal(size=shape) * np.sqrt(scatter.freedom / rng.chisquare(scatter.freedom))
+        for rng in map(plan.generator, runs)
+    ]
+    errors = scatter.residuals @ (plan.factor * np.array(mixes, np.float32))
+    expected = plan.values + scatter.offsets
+    return add_errors(errors, expected, scatter.deviations, standardize=plan.standardized)
 
 
 def hide_and_fill(plan: RunPlan, runs: range) -> Floats:
@@ -33,27 +56,76 @@ def resample_features(plan: RunPlan, runs: range) -> Floats:
     )
 
 
-PERTURBATIONS = {
-    "noise": Perturbation(
-        title="Add noise",
-        summary="adds fresh noise to the data",
-        make_copies=add_noise,
-        strength=("sigma", "sigma_factor"),
+REPEAT = Perturbation(
+    name="repeat",
+    title="Repeat the experiment",
+    summary="simulates a repeat of the experiment, with errors like those between your replicates",
+    runs="simulated repeats",
+    cause="a repeat of the experiment",
+    shown="stable in simulated repeats",
+    make_copies=repeat_experiment,
+    strength=("sigma_factor",),
+    seconds=lambda items, n, d: 2e-5 + 3e-9 * n * d,
+)
+COHORT = Perturbation(
+    name="cohort",
+    title="Draw another cohort",
+    summary="draws a third of the samples, which then stand for another cohort",
+    runs="resampled cohorts",
+    cause="another cohort",
+    shown="stable in resampled cohorts",
+    make_copies=draw_cohorts,
+    place=place_samples,
+    strength=("sigma_factor",),
+)
+NOISE = Perturbation(
+    name="noise",
+    title="Add noise",
+    summary="adds fresh noise to the data",
+    runs="noisy copies",
+    cause="added noise",
+    shown="stable under added noise",
+    make_copies=add_noise,
+    strength=("sigma", "sigma_factor"),
+)
+MISSING = Perturbation(
+    name="missing",
+    title="Hide and refill values",
+    summary="hides some values and fills them in again",
+    runs="refilled copies",
+    cause="hiding values",
+    shown="stable when values are hidden",
+    make_copies=hide_and_fill,
+    strength=("hidden",),
+    seconds=lambda items, n, d: (
+        1e-4 + 5e-8 * n * d + 3e-11 * n * d * (n if items == "genes" else d)
     ),
-    "missing": Perturbation(
-        title="Hide and refill values",
-        summary="hides some values and fills them in again",
-        make_copies=hide_and_fill,
-        strength=("hidden",),
-        seconds=lambda items, n, d: (
-            1e-4 + 5e-8 * n * d + 3e-11 * n * d * (n if items == "genes" else d)
-        ),
-    ),
-    "resample": Perturbation(
-        title="Resample",
-        summary="draws the measurements anew, some twice and some not at all",
-        make_copies=resample_features,
-        strength=(),
-        seconds=lambda items, n, d: 2e-5,
-    ),
-}
+)
+RESAMPLE = Perturbation(
+    name="resample",
+    title="Resample the measurements",
+    summary="draws the measurements anew, some twice and some not at all",
+    runs="resampled copies",
+    cause="resampling",
+    shown="stable when the measurements are resampled",
+    make_copies=resample_features,
+    strength=(),
+    seconds=lambda items, n, d: 2e-5,
+)
+PERTURBATIONS = {model.name: model for model in (REPEAT, COHORT, NOISE, MISSING, RESAMPLE)}
+
+
+def suitable_models(prepared: Prepared) -> list[Perturbation]:
+    """The one most like a real repeat comes first."""
+    best = [COHORT] if prepared.items == "samples" else [REPEAT] if prepared.scatter else []
+    return [*best, NOISE, MISSING, RESAMPLE]
+
+
+def choose_model(name: str, prepared: Prepared, sigma: float | None) -> Perturbation:
+    suitable = suitable_models(prepared)
+    if name == "auto":
+        return suitable[0] if sigma is None else NOISE
+    if (model := PERTURBATIONS[name]) not in suitable:
+        needed = "samples to be clustered" if model is COHORT else "genes measured in replicates"
+        raise InputError(f"The perturbation {name} needs {needed}. Choose auto instead.")
+    return model

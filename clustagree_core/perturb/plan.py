@@ -9,6 +9,7 @@ import numpy as np
 from clustagree_core.arrays import Floats, Ints
 from clustagree_core.methods.base import MethodChoice
 from clustagree_core.prepare.design import Design
+from clustagree_core.prepare.scatter import Scatter
 
 BLOCK_VALUES = 2**18  # perturbed values made at once: they stay in the processor's cache
 _CLUSTERING_STREAM, _PERTURBING_STREAM = 1, 2
@@ -16,9 +17,17 @@ _CLUSTERING_STREAM, _PERTURBING_STREAM = 1, 2
 
 @dataclass(frozen=True, kw_only=True)
 class Perturbation:
+    """One way of making the copies."""
+
+    name: str
     title: str
-    summary: str
+    summary: str  # completes "Each run ..."
+    runs: str  # what its runs are, in the plural
+    cause: str  # what moves items in them
+    shown: str  # what is known of an item that stays in place
     make_copies: Callable[["RunPlan", range], Floats]  # -> runs x items x features
+    # Where a copy holds only some items: from their labels to those of all.
+    place: Callable[["RunPlan", range, Ints], Ints] | None = None
     strength: tuple[str, ...]  # the settings that say how much it changes
     seconds: Callable[..., float] = lambda items, n, d: 0.0  # rough cost of one copy
 
@@ -28,12 +37,16 @@ class RunPlan:
     items: str
     values: Floats  # items x features
     features: Design
+    standardized: bool
+    reference: Ints
     choice: MethodChoice
     k: int
     starts: int
     seed: int
     model: Perturbation
     sigma: float | Floats  # one for all values, or one each
+    factor: float  # multiplies the errors, however they are made
+    scatter: Scatter | None
     hidden: float
 
     @cached_property
@@ -61,12 +74,16 @@ class RunPlan:
         return labels
 
     def _run_block(self, runs: range) -> Ints:
-        copies = self.copies(runs)
+        labels = self._cluster(self.copies(runs), runs)
+        return self.model.place(self, runs, labels) if self.model.place else labels
+
+    def _cluster(self, copies: Floats, runs: range) -> Ints:
         seeds = self.random_words(runs, 1, _CLUSTERING_STREAM).ravel().astype(np.uint32)
-        if cluster_copies := self.choice.method.cluster_copies:
-            return cluster_copies(copies, self.choice.n_clusters(self.k), seeds, self.starts)
+        choice = self.choice.on_share(copies.shape[1] / len(self.values))
+        if cluster_copies := choice.method.cluster_copies:
+            return cluster_copies(copies, choice.n_clusters(self.k), seeds, self.starts)
         pairs = zip(copies, seeds.tolist(), strict=True)
-        return np.stack([self.choice.cluster(copy, self.k, seed) for copy, seed in pairs])
+        return np.stack([choice.cluster(copy, self.k, seed) for copy, seed in pairs])
 
 
 def seconds_per_run(choice: MethodChoice, shape: tuple[int, ...], k: int, starts: int) -> float:

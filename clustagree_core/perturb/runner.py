@@ -42,7 +42,7 @@ class RunStore:
                 longer[: self._count] = self.labels
                 self._buffer = longer
         done = min(total, self._count)
-        progress.begin("Clustering noisy copies", total, done)
+        progress.begin(f"Clustering {self.plan.model.runs}", total, done)
         for labels in run_in_blocks(self.plan, range(done, total), workers, progress):
             # Two jobs may take turns on one store. Their runs are equal, so either may write.
             with self._growing:

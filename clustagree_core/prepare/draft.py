@@ -8,6 +8,7 @@ import numpy as np
 from clustagree_core.arrays import Floats, Ints, Mask, Texts
 from clustagree_core.errors import InputError
 from clustagree_core.prepare.design import Design
+from clustagree_core.prepare.scatter import Scatter
 from clustagree_core.wording import counted
 
 
@@ -20,6 +21,7 @@ class Draft:
     notes: Texts  # for each row of the input
     steps: list[str]
     noise: Floats | None = None  # the deviation of each value, where replicates give it
+    scatter: Scatter | None = None  # likewise
 
     @classmethod
     def of(cls, items: str, values: Floats, design: Design, steps: list[str]) -> Self:
@@ -40,6 +42,7 @@ class Draft:
         self.values, self.kept = self.values[~rows], self.kept[~rows]
         if self.noise is not None:
             self.noise = self.noise[~rows]
+        self.scatter = self.scatter and self.scatter.of_genes(~rows)
         lost = counted(int(rows.sum()), self.items.removesuffix("s"))
         self.steps.append(f"Set aside {lost} with {reason}: {left:,} left.")
 
@@ -47,3 +50,10 @@ class Draft:
         if columns != list(range(self.values.shape[1])):
             self.values, self.design = self.values[:, columns], self.design.take(columns)
             self.noise = None if self.noise is None else self.noise[:, columns]
+            self.scatter = self.scatter and self.scatter.of_features(columns)
+
+    def divide(self, scales: Floats) -> None:
+        """Each row by its scale."""
+        self.values = self.values / scales[:, np.newaxis]
+        self.noise = None if self.noise is None else self.noise / scales[:, np.newaxis]
+        self.scatter = self.scatter and self.scatter.divided(scales)

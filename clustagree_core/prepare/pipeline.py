@@ -10,17 +10,17 @@ from clustagree_core.arrays import Floats, Ints, Texts
 from clustagree_core.errors import InputError
 from clustagree_core.hashing import fingerprint
 from clustagree_core.io.table import Table
-from clustagree_core.prepare import replicates, scale, selection
+from clustagree_core.prepare import magnitude, replicates, scale, selection
 from clustagree_core.prepare.design import Design
 from clustagree_core.prepare.draft import Draft
 from clustagree_core.prepare.gaps import fill_gaps
 from clustagree_core.prepare.options import Preparation
+from clustagree_core.prepare.scatter import Scatter
 from clustagree_core.prepare.standardize import (
     MIN_FEATURES,
     deviations,
     distinct_rows,
     is_constant,
-    standardize,
 )
 from clustagree_core.wording import caution, counted, listed
 
@@ -34,6 +34,8 @@ class Prepared:
     items: str  # "genes" or "samples"
     values: Floats  # analysed items x features
     noise: Floats | None = None  # the deviation of each of `values`, where replicates give it
+    scatter: Scatter | None = None  # likewise
+    spreads: Floats  # what each item was divided by in standardising
     features: Design
     standardized: bool
     input_ids: Texts  # every item of the input, analysed or not
@@ -49,7 +51,9 @@ class Prepared:
     @cached_property
     def key(self) -> str:
         """Changes exactly when clustering or perturbing could give another result."""
-        return fingerprint(self.items, self.values, self.noise, self.features, self.standardized)
+        scatter = vars(self.scatter).values() if self.scatter else ()
+        arrays = self.values, self.spreads, self.noise, *scatter
+        return fingerprint(self.items, self.features, self.standardized, *arrays)
 
     @property
     def item(self) -> str:
@@ -83,20 +87,30 @@ def prepare(
         draft, kind, factors = log_values(table, design, design.included(), options)
         groups = draft.design.groups()
         replicated = options.replicates and len(groups) < len(draft.design.samples)
-        tested = replicated and replicates.can_estimate_noise(groups) and not gene_list
-        _select_genes(draft, ids, options, gene_list, test_replicates=tested and options.fdr < 1)
+        estimable = replicated and replicates.can_estimate_noise(groups)
+        variances = replicates.moderated_variances(draft) if estimable else None
+        tested = estimable and not gene_list and options.fdr < 1
+        _select_genes(draft, ids, options, gene_list, test_replicates=tested)
         if replicated:
-            replicates.use_replicates(draft, min_columns=MIN_FEATURES if options.standardize else 2)
+            fewest = MIN_FEATURES if options.standardize else 2
+            replicates.use_replicates(draft, variances, min_columns=fewest)
         _order_columns(draft, options.ordered)
         if options.standardize:  # before filling, which would give a flat gene a shape
             _drop_constant(draft)
         _fill_gaps(draft)
+    spreads = deviations(draft.values) if options.standardize else np.ones(len(draft.values))
     if options.standardize:
-        _standardize(draft)
+        _standardize(draft, spreads)
+    else:
+        if stray := magnitude.stray_value(draft.values, ids[draft.kept], draft.design.names):
+            draft.steps.append(caution(stray))
+        magnitude.bring_into_range(draft)
     return Prepared(
         items=draft.items,
         values=np.array(draft.values, order="C"),
         noise=draft.noise,
+        scatter=draft.scatter,
+        spreads=spreads,
         features=draft.design,
         standardized=options.standardize,
         input_ids=ids,
@@ -216,8 +230,7 @@ def _drop_constant(draft: Draft) -> None:
     draft.set_aside(is_constant(draft.values), "no variation")
 
 
-def _standardize(draft: Draft) -> None:
-    if draft.noise is not None:
-        draft.noise = draft.noise / deviations(draft.values)[:, np.newaxis]
-    draft.values = standardize(draft.values)
+def _standardize(draft: Draft, spreads: Floats) -> None:
+    draft.values = draft.values - draft.values.mean(axis=1, keepdims=True)
+    draft.divide(spreads)
     draft.steps.append(f"Standardised each of the {draft.items} to mean 0 and deviation 1.")

@@ -9,6 +9,8 @@ from clustagree_core.arrays import Floats, Ints
 from clustagree_core.errors import InputError
 from clustagree_core.prepare.design import Design, Sample
 from clustagree_core.prepare.draft import Draft
+from clustagree_core.prepare.moderation import moderate
+from clustagree_core.prepare.scatter import Scatter
 
 FEW_GENES = 20
 
@@ -74,21 +76,56 @@ def drop_flat_genes(draft: Draft, fdr: float) -> None:
     draft.set_aside(flat, reason, "To keep every gene, set the FDR to 1 (--fdr 1).")
 
 
-def use_replicates(draft: Draft, *, min_columns: int) -> None:
-    """Average them if that leaves `min_columns`, and let their spread be each gene's noise."""
+def moderated_variances(draft: Draft) -> Floats:
+    """For each row of the input. Ask before filtering, which favours genes that seem quiet."""
+    spread = Spread.of(draft.values, draft.design.groups())
+    levels = _ratio(np.nansum(draft.values, axis=1), spread.sizes.sum(axis=1))
+    freedom = np.maximum(spread.sizes - 1, 0).sum(axis=1)
+    variances = np.full(len(draft.notes), np.nan)
+    variances[draft.kept] = moderate(spread.within, freedom, levels).variances
+    return variances
+
+
+def use_replicates(draft: Draft, variances: Floats | None, *, min_columns: int) -> None:
+    """Average them if that leaves `min_columns`, and let their spread be each gene's noise.
+
+    `variances` are the moderated ones, or None where the replicates are too few to give any.
+    """
     groups = draft.design.groups()
     spread, n_columns = Spread.of(draft.values, groups), draft.values.shape[1]
     averaged = len(groups) >= min_columns
+    if variances is not None:
+        draft.scatter = _scatter(draft.values, groups, spread, variances[draft.kept], averaged)
     if averaged:
         samples = tuple(_merged(draft.design, group) for group in groups)
         draft.values, draft.design = spread.means, replace(draft.design, samples=samples)
         draft.steps.append(f"Averaged replicates: {n_columns} columns became {len(groups)}.")
     elif len(groups) > 1:
         draft.steps.append(f"Kept replicates apart: {len(groups)} averages have too little shape.")
-    if can_estimate_noise(groups):
+    if variances is not None:
         repeats = np.maximum(spread.sizes, 1) if averaged else np.ones(n_columns)
         draft.noise = spread.deviations()[:, np.newaxis] / np.sqrt(repeats)
         draft.steps.append("Took each gene's noise level from the spread of its replicates.")
+
+
+def _scatter(
+    values: Floats, groups: list[list[int]], spread: Spread, variances: Floats, averaged: bool
+) -> Scatter:
+    group_of = np.empty(values.shape[1], int)
+    for at, group in enumerate(groups):
+        group_of[group] = at
+    residuals = np.nan_to_num(values - spread.means[:, group_of])
+    of_mean = variances[:, np.newaxis] / np.maximum(spread.sizes, 1)
+    # The expected value has an error of its own, beside that of the repeat's value.
+    squares = 2 * of_mean if averaged else of_mean[:, group_of] + variances[:, np.newaxis]
+    directions, silent = residuals.copy(), ~residuals.any(axis=1)  # those err on their own
+    directions[silent] = np.random.default_rng(0).normal(size=directions[silent].shape)
+    return Scatter(
+        offsets=np.zeros_like(squares) if averaged else -residuals,
+        deviations=np.sqrt(squares),
+        residuals=directions / np.linalg.norm(directions, axis=1, keepdims=True),
+        freedom=values.shape[1] - len(groups),
+    )
 
 
 def _merged(design: Design, group: list[int]) -> Sample:

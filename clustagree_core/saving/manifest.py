@@ -6,13 +6,15 @@ from msgspec import Struct
 
 from clustagree_core.io.gene_lists import GeneList
 from clustagree_core.io.table import Labelling, Layout, SkippedRow
+from clustagree_core.judge.separation import Separation
 from clustagree_core.judge.structure import Structure
 from clustagree_core.prepare.design import Design
 
-FORMAT, VERSION = "clustagree analysis", 1
+FORMAT, VERSION = "clustagree analysis", 2
 ENDING = ".clustagree"
 SAVED_NAME = f"analysis{ENDING}"
 MANIFEST = "analysis.json"
+SCATTER_ARRAYS = ("offsets", "deviations", "residuals")
 
 Columns = dict[str, list[str]]
 
@@ -46,6 +48,7 @@ class PreparedPart(Struct, kw_only=True):
     steps: tuple[str, ...]
     scale: str
     size_factors: dict[str, float]
+    freedom: int = 0  # of the residuals, where replicates give some
 
 
 class Manifest(Header, kw_only=True):
@@ -63,3 +66,5 @@ class Manifest(Header, kw_only=True):
     structure: Structure
     clustered: list[str]  # the methods in the rows of clusterings.npy
     refused: dict[str, str]  # the others, with their reasons
+    separation: Separation | None = None
+    sigma: float | None = None  # the estimate that the runs were made with

@@ -21,7 +21,9 @@ from clustagree_core.io.table import Table
 from clustagree_core.parallel import Workers
 from clustagree_core.prepare.pipeline import Prepared
 from clustagree_core.prepare.sample_sheet import SampleSheet
+from clustagree_core.prepare.scatter import Scatter
 from clustagree_core.saving import manifest
+from clustagree_core.saving.upgrade import from_version_1
 from clustagree_core.settings import Settings
 
 MAX_UNPACKED_BYTES = 4 * 10**9
@@ -107,6 +109,7 @@ def _rebuild(saved: manifest.Manifest, archive: zipfile.ZipFile) -> Saved:
             found = np.lib.format.read_array(member, allow_pickle=False)
         sizes = zip(found.shape, shape, strict=True)
         _require(found.dtype == dtype and all(wanted in (None, size) for size, wanted in sizes))
+        _require(name == "table" or found.dtype.kind != "f" or np.isfinite(found).all())
         return found
 
     settings = Settings.from_options(**{"k": None} | saved.settings)
@@ -120,6 +123,14 @@ def _rebuild(saved: manifest.Manifest, archive: zipfile.ZipFile) -> Saved:
         len(saved.prepared.notes) == len(ids) > kept.max() and (np.diff(kept, prepend=-1) > 0).all()
     )
     shape = len(kept), len(saved.prepared.features.samples)
+    scatter = None
+    if saved.prepared.freedom > 0:
+        scatter = Scatter(
+            offsets=array("offsets", np.float64, *shape),
+            deviations=array("deviations", np.float64, *shape),
+            residuals=array("residuals", np.float64, len(kept), None),
+            freedom=saved.prepared.freedom,
+        )
     prepared = Prepared(
         features=saved.prepared.features,
         notes=np.array(saved.prepared.notes, object),
@@ -132,13 +143,22 @@ def _rebuild(saved: manifest.Manifest, archive: zipfile.ZipFile) -> Saved:
         kept=kept,
         values=array("values", np.float64, *shape),
         noise=array("noise", np.float64, *shape) if "noise.npy" in archive.namelist() else None,
+        scatter=scatter,
+        spreads=array("spreads", np.float64, len(kept))
+        if saved.version > 1
+        else np.ones(len(kept)),
     )
-    _require(all(np.isfinite(a).all() for a in (prepared.values, prepared.noise) if a is not None))
     labels = array("clusterings", np.uint8, len(saved.clustered), len(kept)).astype(np.intp)
     refused = {method: InputError(reason) for method, reason in saved.refused.items()}
     clusterings = dict(zip(saved.clustered, labels, strict=True)) | refused
     runs = array("runs", np.uint8, None, len(kept))
-    return Saved(inputs, settings, Stored(prepared, clusterings, saved.structure, runs))
+    if saved.separation:
+        reference = labels[saved.clustered.index(settings.reference)]
+        _require(len(saved.separation.words) == len(np.unique(reference)))
+    stored = Stored(prepared, clusterings, saved.structure, saved.separation, runs, saved.sigma)
+    if saved.version == 1:
+        stored = from_version_1(stored, inputs, settings)
+    return Saved(inputs, settings, stored)
 
 
 def _inputs(saved: manifest.Manifest, values: NDArray[Any]) -> Inputs:

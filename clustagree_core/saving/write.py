@@ -22,12 +22,15 @@ def to_saved(study: Study) -> bytes:
     arrays = {
         "table": study.inputs.table.values,
         "values": prepared.values,
+        "spreads": prepared.spreads,
         "kept": prepared.kept.astype(np.int64),
         "clusterings": np.array(list(clustered.values()), np.uint8).reshape(-1, len(prepared.kept)),
         "runs": stored.runs,
     }
     if prepared.noise is not None:
         arrays["noise"] = prepared.noise
+    if scatter := prepared.scatter:
+        arrays |= {name: getattr(scatter, name) for name in manifest.SCATTER_ARRAYS}
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         description = _describe(study, stored, list(clustered))
@@ -74,8 +77,11 @@ def _describe(study: Study, stored: Stored, clustered: list[str]) -> manifest.Ma
             steps=prepared.steps,
             scale=prepared.scale,
             size_factors=prepared.size_factors,
+            freedom=prepared.scatter.freedom if prepared.scatter else 0,
         ),
         structure=stored.structure,
+        separation=stored.separation,
+        sigma=stored.sigma,
         clustered=clustered,
         refused={m: str(why) for m, why in stored.clusterings.items() if m not in clustered},
     )

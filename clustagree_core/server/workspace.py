@@ -110,7 +110,7 @@ class Workspace:
 
         def edit(study: Study) -> Study:
             fresh = replace(study, inputs=replace(study.inputs, labels=()))
-            return fresh.changed(items=items, k=_first_k(study.inputs, items))
+            return fresh.changed(items=items, perturbation="auto", k=_first_k(study.inputs, items))
 
         self._try(edit)
 

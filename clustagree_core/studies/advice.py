@@ -1,11 +1,13 @@
 """What a sweep's curves say, in plain sentences."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
 from clustagree_core.analysis import Study
+from clustagree_core.judge.separation import NOT_SEPARATE, Separation
 from clustagree_core.studies.criteria import SILHOUETTE_ITEMS
 from clustagree_core.studies.trials import FOLDS, Trials
 from clustagree_core.wording import joined
@@ -15,6 +17,9 @@ MISCLASSIFIED = ".misclassified"  # ends the name of a column that compares with
 TIES = {"silhouette": 0.01, "stability": 0.05}
 SHARP_STEP = 0.1  # of the gap: a climb that ends so steeply is clear even if a plateau follows
 FALL_LEFT = 0.05  # the figure of merit has levelled off with this share of its fall to go
+DECLINED = "The data does not single out a number of clusters."
+
+Advice = tuple[int | None, tuple[str, ...]]  # the K suggested, if any, and what to say
 
 
 def favoured(table: pd.DataFrame, setting: str) -> dict[str, list[float]]:
@@ -53,47 +58,58 @@ def settled_by_others(table: pd.DataFrame, near_peak: Sequence[float], study: St
 
 def about_k(
     table: pd.DataFrame, near_peak: Sequence[float], communities: int | None, study: Study
-) -> tuple[str, ...]:
-    others, items = favoured(table, "k"), study.prepared.items
+) -> Advice:
+    """For genes. A number that the curves barely support is not named: it would be used."""
+    others, items, refused = favoured(table, "k"), study.prepared.items, _refused(table, "k")
     if agreed := settled_by_others(table, near_peak, study):
         answer = f"The silhouette, stability and the figure of merit all suggest K = {agreed}."
-        return (answer, "The gap statistic has no clear peak.", *_refused(table, "k"))
+        return agreed, (answer, "The gap statistic has no clear peak.", *refused)
     if communities:
         others["modularity"] = [communities]
-    if not near_peak:
-        answer = "There is no suggestion: the method refuses the cluster-free data of the gap test."
-        return (answer, *_pointing("Of the other criteria, ", others, "k"), *_refused(table, "k"))
-    k, scored = near_peak[0], table.dropna(subset="gap")["k"].tolist()
-    if k == 1:
-        sentences = [
-            f"The gap statistic finds no clusters among these {items}.",
-            "They do differ by more than noise, so they may shade into each other, or be too few "
-            "for this test."
-            if study.structure.present
-            else "Splitting them gains no more than splitting evenly spread data.",
-            *_pointing("Asked for clusters all the same, ", others, "k"),
-        ]
-        return (*sentences, *_refused(table, "k"))
+    if not (near_peak and is_clear(table, near_peak, study)):
+        why = (
+            f"The gap statistic has no clear peak, so the {items} may shade into each other."
+            if near_peak
+            else "The method refuses the cluster-free data of the gap test."
+        )
+        return None, (DECLINED, why, *refused)
+    if (k := int(near_peak[0])) == 1:
+        why = "Splitting them gains no more than splitting evenly spread data."
+        return 1, (f"The gap statistic finds no clusters among these {items}.", why, *refused)
 
-    if is_clear(table, near_peak, study):
-        sentences = [f"The gap statistic suggests K = {k}."]
-    else:
-        sentences = [f"The gap statistic has no clear peak, so K = {k} is only a weak suggestion."]
-        if k - 1 not in scored:
-            sentences.append(f"It has no value at K = {k - 1}, which may be as good.")
-        elif table.at[table["gap"].idxmax(), "k"] == scored[-1]:
-            sentences.append(
-                f"It is still rising at K = {scored[-1]}, the largest tried: either there are more "
-                f"clusters, or the {items} shade into each other and no K is the right one."
-            )
-        else:
-            sentences.append(f"It is about as high at {_values(near_peak[1:], 'k')}.")
+    sentences = [f"The gap statistic suggests K = {k}."]
     if agreeing := [_name(name) for name, values in others.items() if k in values]:
         verb = "agrees" if len(agreeing) == 1 else "agree"
         sentences.append(f"{joined(agreeing).capitalize()} {verb}.")
     elsewhere = {name: values for name, values in others.items() if k not in values}
     lead = "Other criteria point" if len(elsewhere) > 1 else "One criterion points"
-    return (*sentences, *_pointing(f"{lead} elsewhere: ", elsewhere, "k"), *_refused(table, "k"))
+    return k, (*sentences, *_pointing(f"{lead} elsewhere: ", elsewhere, "k"), *refused)
+
+
+def about_subtypes(table: pd.DataFrame, separations: Mapping[int, Separation]) -> Advice:
+    """For samples: the K with most clusters that pass, and none that is a cut through a cloud."""
+    refused = _refused(table, "k")
+    passing = {
+        k: int(found.passing.sum())
+        for k, found in separations.items()
+        if NOT_SEPARATE not in found.words
+    }
+    most = max(passing.values(), default=0)
+    if most < 2:
+        if some := [k for k, found in separations.items() if len(found.groups) > 1]:
+            why = f"There are signs of groups at {_values(some, 'k')}, but at no K do all pass."
+            return None, (DECLINED, why, *refused)
+        why = "At every K tried, the clusters cannot be told from cuts through one cloud."
+        return 1, ("No subtypes were found among these samples.", why, *refused)
+    k = min(k for k, count in passing.items() if count == most)
+    words = Counter(separations[k].words).most_common()
+    told = [
+        f"The separation test suggests K = {k}.",
+        f"Its clusters: {joined([f'{count} {word}' for word, count in words])}.",
+    ]
+    if coarser := [other for other, count in passing.items() if 1 < count < most and other < k]:
+        told.append(f"Those at {_values(coarser, 'k')} pass too.")
+    return k, (*told, *refused)
 
 
 def about_setting(table: pd.DataFrame, setting: str, near_peak: Sequence[float]) -> tuple[str, ...]:

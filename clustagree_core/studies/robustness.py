@@ -49,7 +49,8 @@ def quick_references(study: Study) -> list[str]:
 
 
 def at_each_noise_level(study: Study) -> list[Study]:
-    aside = _aside(study).changed(perturbation="noise", sigma=None)
+    model = study.model.name if "sigma_factor" in study.model.strength else "auto"
+    aside = _aside(study).changed(perturbation=model, sigma=None)
     return [aside.changed(sigma_factor=factor) for factor in NOISE_FACTORS]
 
 

@@ -16,7 +16,6 @@ from clustagree_core.hashing import fingerprint
 from clustagree_core.io.names import made_unique
 from clustagree_core.methods import parse_method
 from clustagree_core.methods.divisive import DIVISIVE, modularity_curve
-from clustagree_core.perturb.noise_level import estimate_noise
 from clustagree_core.perturb.plan import RunPlan
 from clustagree_core.progress import Progress
 from clustagree_core.studies import advice, criteria
@@ -31,8 +30,7 @@ _NOT_IN_KEY = ("runs", "alpha", "weights", "compare", "k", "reference")  # trial
 class Sweep:
     setting: str
     table: pd.DataFrame  # a row for each value, which is in the column named by `setting`
-    suggestion: int | None  # of K, where 1 means no clusters
-    clear: bool  # False where the curves barely support the suggestion
+    suggestion: int | None  # of K, where 1 means no clusters; None where the evidence is weak
     sentences: tuple[str, ...]  # the answer first
     notes: tuple[str, ...]  # how it was computed, and what was left out
 
@@ -69,9 +67,17 @@ def sweep(
     leave_out, folds = partial(criteria.left_out_error, data, tried), criteria.folds(data.shape[1])
     scores["figure_of_merit"] = np.sum(gather("Leaving out features", leave_out, folds), axis=0)
     perturb, plans = partial(_stability, trials.repeats), _plans(study, trials.rows, tried, labels)
-    scores["stability"] = gather("Clustering noisy copies", perturb, plans, passes=trials.repeats)
+    scores["stability"] = gather(
+        f"Clustering {study.model.runs}", perturb, plans, passes=trials.repeats
+    )
 
     notes, communities = advice.how_computed(study, trials), None
+    of_samples, separations = study.prepared.items == "samples", {}
+    if setting == "k" and of_samples:
+        separate = partial(study.separation_of, rows=trials.rows)
+        progress.begin("Testing whether the clusters are separate")
+        separations = {trial.k: separate(own) for trial, own in zip(tried, labels, strict=True)}
+        scores["groups"] = pd.array([len(s.groups) for s in separations.values()], "Int64")
     if setting == "k":
         try:
             modularity = _modularity(study, progress)
@@ -85,20 +91,17 @@ def sweep(
 
     table = pd.DataFrame({setting: [trial.value for trial in trials.each]}).join(scores)
     table["note"] = [refusals.get(at, "") for at in table.index]
-    suggestion, clear = None, False
-    if setting == "k":
-        sentences = advice.about_k(table, near, communities, study)
-        if near:
-            agreed = advice.settled_by_others(table, near, study)
-            suggestion = agreed or int(near[0])
-            clear = bool(agreed) or advice.is_clear(table, near, study)
-    else:
+    suggestion = None
+    if setting != "k":
         sentences = advice.about_setting(table, setting, near)
+    elif of_samples:
+        suggestion, sentences = advice.about_subtypes(table, separations)
+    else:
+        suggestion, sentences = advice.about_k(table, near, communities, study)
     return Sweep(
         setting=setting,
         table=table,
         suggestion=suggestion,
-        clear=clear,
         sentences=sentences,
         notes=notes,
     )
@@ -143,16 +146,8 @@ def _plans(
     study: Study, rows: Ints, tried: Sequence[Trial], labels: Sequence[Ints]
 ) -> Iterator[tuple[RunPlan, Ints]]:
     """The runs that each value would get, with the clustering that they are compared with."""
-    prepared, given = study.prepared, study.settings.sigma
-    estimated = given is None and prepared.noise is None
-    # With a noise level at hand, the study clusters nothing, and so leaves its cache as it is.
-    plan = (study.changed(sigma=0) if estimated else study).plan
-    data, values = prepared.values[rows], plan.values[rows]
-    known = np.asarray(plan.sigma)[rows] if np.ndim(plan.sigma) else plan.sigma
     for trial, own in zip(tried, labels, strict=True):
-        factor = study.settings.sigma_factor
-        sigma = estimate_noise(data, own, prepared.features) * factor if estimated else known
-        yield replace(plan, values=values, sigma=sigma, choice=trial.choice, k=trial.k), own
+        yield replace(study.plan_around(own, rows), choice=trial.choice, k=trial.k), own
 
 
 def _stability(copies: int, task: tuple[RunPlan, Ints]) -> float:

@@ -12,7 +12,6 @@ from clustagree_core.errors import InputError
 from clustagree_core.methods import parse_method
 from clustagree_core.methods.base import MAX_CLUSTERS, MethodChoice, Parameter
 from clustagree_core.methods.steps import without_gaps
-from clustagree_core.perturb.models import PERTURBATIONS
 from clustagree_core.perturb.plan import seconds_per_run
 
 LARGEST_K = 15
@@ -89,7 +88,7 @@ class Trials:
             each = [Trial(value, choice.with_setting(setting, value), k, seed) for value in parsed]
 
         def pass_seconds(n: int) -> float:
-            copy = PERTURBATIONS[study.settings.perturbation].seconds(items, n, n_features)
+            copy = study.model.seconds(items, n, n_features)
             return sum(trial.seconds((n, n_features)) + copy / 2 for trial in each)
 
         n, fewest = n_items, max(FEWEST_ITEMS, 10 * each[-1].k)

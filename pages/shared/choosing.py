@@ -29,7 +29,7 @@ def reference_control(study: Study) -> None:
         apply=lambda name: session.workspace().change(reference=name),
         options=list(METHODS),
         format_func=title_of,
-        help="The method whose clusters you would report. Noise is added to see how far it moves.",
+        help="The method whose clusters you would report. The runs show how far they move.",
     )
     st.caption(study.reference_choice.method.summary)
 

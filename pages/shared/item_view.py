@@ -45,10 +45,10 @@ def pick_item(analysis: Analysis, items: Ints, key: str) -> int | None:
             "Stability": st.column_config.NumberColumn(
                 format="percent",
                 step=0.01,
-                help="The share of noisy copies in which it stays with most of its cluster.",
+                help="The share of runs in which it stays with most of its cluster.",
             ),
             "Mean agreement": st.column_config.NumberColumn(
-                format="%.3f", help="Its local agreement, averaged over the noisy copies."
+                format="%.3f", help="Its local agreement, averaged over the runs."
             ),
         },
     ).selection.rows
@@ -76,7 +76,7 @@ def show_item(analysis: Analysis, item: int) -> None:
     for position, names in enumerate(judged or [[]]):
         chart(local_histogram(analysis, item, names), f"local {position}", height=HEIGHT)
     st.caption(
-        "How well it keeps its companions in the noisy copies. A comparison to the left of the "
+        "How well it keeps its companions in the runs. A comparison to the left of the "
         "threshold flags it."
     )
     bullets(flag_reasons(analysis, item), quiet=True)

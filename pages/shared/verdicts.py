@@ -3,22 +3,34 @@
 import streamlit as st
 
 from clustagree_core.explain import sentences
+from clustagree_core.explain.separation import separation_sentence
+from clustagree_core.judge.separation import NOT_SEPARATE
 from clustagree_core.judge.verdict import AGREE, DISAGREE
 from clustagree_core.result import Analysis
 from pages.shared.text import literal
 
 
-def show_verdicts(analysis: Analysis) -> None:
+def show_separation(analysis: Analysis) -> None:
+    """Genes often shade into each other, so only for samples is that a warning."""
+    told = literal(separation_sentence(analysis))
     if not analysis.structure.present:
-        st.error(sentences.structure_sentence(analysis))
+        st.error(told)
+    elif analysis.prepared.items == "samples" and NOT_SEPARATE in analysis.separation.words:
+        st.warning(f"**{told}**")
+    else:
+        st.markdown(f"**{told}**")
+
+
+def show_verdicts(analysis: Analysis) -> None:
+    show_separation(analysis)
     for name, verdict in analysis.verdicts.items():
         say = {AGREE: st.success, DISAGREE: st.warning}.get(verdict.word, st.info)
-        told = [
-            sentences.verdict_sentence(analysis, name),
-            sentences.apart_sentence(analysis, name),
-        ]
+        reason = (
+            f"{sentences.verdict_reason(analysis, name)} {sentences.apart_sentence(analysis, name)}"
+        )
         say(
-            f"**{verdict.word.capitalize()}.** {literal(' '.join(told))}  \n"
+            f"{literal(sentences.match_sentence(analysis, name))} "
+            f"**{verdict.word.capitalize()}:** {literal(reason)}  \n"
             f":small[{sentences.verdict_figures(analysis, name)}]"
         )
     if loose := sentences.loose_sentence(analysis):

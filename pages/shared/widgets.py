@@ -62,7 +62,7 @@ def alpha_control(study: Study) -> None:
         "alpha",
         options=sorted({*ALPHAS, study.settings.alpha}),
         required=True,
-        help="How often noise alone would be called a disagreement. A larger alpha flags more.",
+        help="How often chance alone would be called a disagreement. A larger alpha flags more.",
     )
 
 

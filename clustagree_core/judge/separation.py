@@ -1,0 +1,155 @@
+"""Whether each cluster is a group of its own. Stability cannot tell: any cut through a cloud that
+is longer than it is wide comes back.
+"""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from clustagree_core.agreement.matching import cluster_means
+from clustagree_core.arrays import Floats, Ints, Mask
+from clustagree_core.judge.clouds import Cut
+from clustagree_core.methods.steps import nearest_centre
+from clustagree_core.projections import narrowed
+
+SEPARATE, GRADED, NOT_SEPARATE, TOO_SMALL = "separate", "graded", "not separate", "too small"
+
+FEWEST_MEMBERS = 5
+ALPHA = 0.05
+BORDER_DENSITY = 0.5  # of that at the centres
+NEIGHBOURS = 10
+MAX_ITEMS = 4000
+_STREAM = 6
+
+Clusters = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Separation:
+    words: tuple[str, ...]  # for each cluster
+    groups: tuple[Clusters, ...]  # clusters that cannot be told apart; none that is too small
+
+    @property
+    def passing(self) -> Mask:
+        return np.isin(self.words, [SEPARATE, GRADED])
+
+    def belongs_with(self, cluster: int) -> list[int]:
+        return [c for group in self.groups if cluster in group for c in group if c != cluster]
+
+
+def judge_separation(
+    points: Floats, labels: Ints, seed: int, *, twins_count_once: bool = False
+) -> Separation:
+    """Clusters are joined in a tree, which is tested from the top until a test fails.
+
+    One that is reached is `graded`, and `separate` if no gradient would explain its border with
+    the nearest other either. So is one of any shape that empty space parts from all the rest.
+    """
+    rng = np.random.default_rng([seed, _STREAM])
+    sizes = np.bincount(labels)
+    large = np.flatnonzero(sizes >= FEWEST_MEMBERS)
+    if len(large) < 2:
+        return one_cloud(labels)
+    words = list(one_cloud(labels).words)
+
+    rows = _subsample(labels, rng)
+    points, labels = narrowed(points[rows]), labels[rows]
+    centres = cluster_means(points, labels)
+    # Leaving small clusters out would cut holes in a cloud, which would then pass for groups.
+    labels = np.where(
+        sizes[labels] >= FEWEST_MEMBERS, labels, large[nearest_centre(points, centres[large])[0]]
+    )
+    islands, twins = _islands_and_twins(points, labels)
+    if twins_count_once:
+        points, labels = points[~twins], labels[~twins]
+
+    def cut(clusters: Clusters) -> Cut:
+        inside = np.isin(labels, clusters)
+        return Cut.of(points[inside], labels[inside], rng)
+
+    mainland = tuple(cluster for cluster in large.tolist() if cluster not in islands)
+    halves = _tree(mainland, centres, sizes)
+    groups: list[Clusters] = [(cluster,) for cluster in islands]
+    waiting = [mainland] if mainland else []
+    while waiting:
+        node = waiting.pop()
+        # Alpha is shared out by size, so that it holds for the whole tree (Kimes et al. 2017).
+        alpha = ALPHA * sizes[list(node)].sum() / sizes[list(mainland)].sum()
+        if node in halves and _has_items(node, labels) and cut(node).beats(alpha):
+            waiting += halves[node]
+        else:
+            groups.append(node)
+
+    for cluster in (group[0] for group in groups if len(group) == 1):
+        others = large[large != cluster]
+        pair = cluster, int(others[nearest_centre(centres[[cluster]], centres[others])[0][0]])
+        apart = (cluster in islands or mainland == (cluster,)) or (
+            _has_items(pair, labels)
+            and _has_sparse_border(points[np.isin(labels, pair)], centres[list(pair)])
+            and cut(pair).beats(ALPHA, gradient=True)
+        )
+        words[cluster] = SEPARATE if apart else GRADED
+    return Separation(tuple(words), tuple(sorted(groups)))
+
+
+def one_cloud(labels: Ints) -> Separation:
+    """What is said when nothing parts the clusters."""
+    large = np.bincount(labels) >= FEWEST_MEMBERS
+    words = tuple(NOT_SEPARATE if enough else TOO_SMALL for enough in large)
+    return Separation(words, (tuple(np.flatnonzero(large).tolist()),) if large.any() else ())
+
+
+def _subsample(labels: Ints, rng: np.random.Generator) -> Ints:
+    """At random, but with some of every cluster."""
+    order = rng.permutation(len(labels))
+    firsts = order[np.unique(labels[order], return_index=True)[1]]
+    return np.union1d(order[:MAX_ITEMS], firsts)
+
+
+def _has_items(clusters: Clusters, labels: Ints) -> bool:
+    return bool(np.isin(labels, clusters).sum() >= FEWEST_MEMBERS)
+
+
+def _islands_and_twins(points: Floats, labels: Ints) -> tuple[list[int], Mask]:
+    """The clusters that no item's neighbours lead into or out of; and the items that are all but
+    copies of an earlier one, as a sample measured twice is.
+    """
+    from clustagree_core.kernels.distances import nearest_neighbours
+
+    neighbours, distances = nearest_neighbours(points, min(NEIGHBOURS, len(points) - 1))
+    own, other = np.broadcast_arrays(labels[:, np.newaxis], labels[neighbours])
+    linked = np.union1d(own[own != other], other[own != other])
+    close = distances < distances[:, [FEWEST_MEMBERS - 2]] / 2
+    twins = (close & (neighbours < np.arange(len(points))[:, np.newaxis])).any(axis=1)
+    return np.setdiff1d(labels, linked).tolist(), np.asarray(twins)
+
+
+def _tree(clusters: Clusters, centres: Floats, sizes: Ints) -> dict[Clusters, list[Clusters]]:
+    """The two halves of each node, joined by Ward's rule."""
+    nodes: dict[Clusters, tuple[Floats, int]] = {(c,): (centres[c], sizes[c]) for c in clusters}
+    halves = {}
+
+    def cost(pair: tuple[Clusters, Clusters]) -> float:
+        (a, n_a), (b, n_b) = map(nodes.__getitem__, pair)
+        return float(n_a * n_b / (n_a + n_b) * ((a - b) ** 2).sum())
+
+    costs = {pair: cost(pair) for pair in combinations(nodes, 2)}
+    while costs:
+        left, right = min(costs, key=costs.__getitem__)
+        (a, n_a), (b, n_b), joined = nodes.pop(left), nodes.pop(right), tuple(sorted(left + right))
+        costs = {pair: known for pair, known in costs.items() if not {left, right} & set(pair)}
+        nodes[joined], halves[joined] = (
+            ((n_a * a + n_b * b) / (n_a + n_b), n_a + n_b),
+            [left, right],
+        )
+        costs |= {(node, joined): cost((node, joined)) for node in nodes if node != joined}
+    return halves
+
+
+def _has_sparse_border(points: Floats, centres: Floats) -> bool:
+    """Among many items, any bend in a gradient beats a straight one. So ask for a real dip too."""
+    step = centres[1] - centres[0]
+    along = (points - centres[0]) @ step / max(step @ step, 1e-300)
+    first, border, second = ((np.abs(along - at) < 1 / 6).sum() for at in (0, 0.5, 1))
+    return bool(border <= BORDER_DENSITY * min(first, second))

@@ -1,0 +1,45 @@
+"""Values that clustering cannot take as they are, unless they are standardised."""
+
+import numpy as np
+
+from clustagree_core.arrays import Floats, Texts
+from clustagree_core.prepare.draft import Draft
+from clustagree_core.wording import quoted
+
+STRAY_FACTOR = 20
+SMALLEST_SPREAD = 1e-6
+HIGHEST_LEVEL = 1e3  # in spreads: float32 then still has four digits for the differences
+
+
+def _middle_and_spread(values: Floats) -> tuple[float, float]:
+    """The median, and the distance from it within which nine in ten of the other values lie."""
+    middle = float(np.median(values))
+    distances = np.abs(values - middle)[values != middle]
+    return middle, float(np.quantile(distances, 0.9, method="lower")) if len(distances) else 1.0
+
+
+def bring_into_range(draft: Draft) -> None:
+    """Distances are computed in float32. Shifting or scaling all values alike moves no cluster."""
+    middle, spread = _middle_and_spread(draft.values)
+    if abs(middle) > HIGHEST_LEVEL * spread:
+        draft.values = draft.values - middle
+        draft.steps.append(f"Subtracted {middle:g} from every value, to keep their differences.")
+    if spread < SMALLEST_SPREAD:
+        scale = 10.0 ** np.floor(np.log10(spread))
+        draft.divide(np.full(len(draft.values), scale))
+        draft.steps.append(f"Took {scale:g} as the unit, since the values are so small.")
+
+
+def stray_value(values: Floats, ids: Texts, features: list[str]) -> str:
+    """A sentence on the value that outweighs all others, if one does."""
+    middle, spread = _middle_and_spread(values)
+    distances = np.abs(values - middle)
+    if not (count := int((distances > STRAY_FACTOR * spread).sum())):
+        return ""
+    item, feature = np.unravel_index(distances.argmax(), values.shape)
+    return (
+        f"{quoted(ids[int(item)])} has {values[item, feature]:g} for {quoted(features[feature])}, where "
+        f"most values lie within {spread:.2g} of {middle:.2g}"
+        + (f"; {count - 1:,} more stand out too" if count > 1 else "")
+        + ". Such a value takes a cluster for itself: correct it, or standardise."
+    )

@@ -1,0 +1,42 @@
+"""What replicates tell about a repeat of the experiment."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from clustagree_core.arrays import Floats, Ints, Mask
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Scatter:
+    """How a repeat would scatter about what this experiment leads one to expect."""
+
+    offsets: Floats  # genes x features: the expected value less the measured; 0 for a group's mean
+    deviations: Floats  # genes x features: of a repeat's value about the expected one
+    # Genes x libraries, each row of length 1. Genes whose rows are alike err together.
+    residuals: Floats
+    freedom: int  # of the residuals
+
+    def of_genes(self, rows: Ints | Mask | slice) -> Self:
+        return replace(
+            self,
+            offsets=self.offsets[rows],
+            deviations=self.deviations[rows],
+            residuals=self.residuals[rows],
+        )
+
+    def of_features(self, columns: list[int]) -> Self:
+        return replace(
+            self, offsets=self.offsets[:, columns], deviations=self.deviations[:, columns]
+        )
+
+    def in_float32(self) -> Self:
+        arrays = self.offsets, self.deviations, self.residuals
+        offsets, deviations, residuals = (np.ascontiguousarray(a, np.float32) for a in arrays)
+        return replace(self, offsets=offsets, deviations=deviations, residuals=residuals)
+
+    def divided(self, scales: Floats) -> Self:
+        """After each gene's values were divided by its scale."""
+        scales = scales[:, np.newaxis]
+        return replace(self, offsets=self.offsets / scales, deviations=self.deviations / scales)
