@@ -16,19 +16,15 @@ PAPER_NOISE = 0.4
 MEASURES = ("`disagree`", "genes flagged", "genes `moved`")
 MODELS: dict[str, dict[str, Any]] = {
     "`noise`": {},
-    "`noise`, 3 replicates": {"replicates": 3},
+    "`repeat`, 3 replicates": {"replicates": 3},
     "`missing`": {"perturbation": "missing"},
     "`resample`": {"perturbation": "resample"},
 }
-# Two experiments each have their own noise, so they differ by the square root of 2 times it.
-WIDER: dict[str, dict[str, Any]] = {
-    "`noise`, 3 replicates, × 1.41": {"replicates": 3, "sigma_factor": 1.41}
-}
 REPEATS = (  # blended, noise, models
     (False, 0.4, tuple(MODELS)),
-    (False, 0.6, ("`noise`", "`noise`, 3 replicates")),
-    (True, 0.2, ("`noise`", "`noise`, 3 replicates", *WIDER)),
-    (True, 0.4, ("`noise`", "`noise`, 3 replicates", *WIDER)),
+    (False, 0.6, tuple(MODELS)[:2]),
+    (True, 0.2, tuple(MODELS)[:2]),
+    (True, 0.4, tuple(MODELS)[:2]),
 )
 
 
@@ -60,7 +56,7 @@ def fresh_rows() -> Iterator[dict[str, object]]:
 def repeat_rows() -> Iterator[dict[str, object]]:
     for blended, noise, models in REPEATS:
         for model in models:
-            studies = experiments(noise, blended=blended, **(MODELS | WIDER)[model])
+            studies = experiments(noise, blended=blended, **MODELS[model])
             yield {
                 "profiles, noise": f"{'blended' if blended else 'distinct'}, {noise}",
                 "perturbation": model,

@@ -2,9 +2,13 @@
 
 import numpy as np
 
+from benchmarks.validation.cohorts import simulated_cohort, study_of
+from clustagree_core.progress import Progress
 from clustagree_core.simulate import simulate
+from clustagree_core.studies.sweep import sweep
 from tests.choosing_k.studies import swept
 from tests.core.datasets import blobs, distinct_patterns
+from tests.core.test_separation import LIKE
 
 SEEDS = range(2000, 2010)  # used neither by the tests nor in choosing the rule
 CLUSTERED = [
@@ -18,8 +22,12 @@ CLUSTERED = [
 NOISE = [(300, 3), (300, 10), (40, 8), (1000, 4), (38, 3051)]
 
 
-def report(name, truth, data_sets, **options):
-    found = [swept(values, **options).suggestion for values in data_sets]
+def of_samples(values):
+    return sweep(study_of(values, 2), Progress())
+
+
+def report(name, truth, data_sets, choose=swept, **options):
+    found = [choose(values, **options).suggestion for values in data_sets]
     print(f"{name}, K = {truth}: {found.count(truth)} of {len(found)} {found}", flush=True)
 
 
@@ -33,3 +41,7 @@ if __name__ == "__main__":
         for k in (3, 6, 9):
             data_sets = (make(n, d, k, noise, seed)[0] for seed in SEEDS)
             report(f"{make.__name__} {n} x {d}, noise {noise}", k, data_sets)
+    for shape, truth in {"normal": 1, "heavy tails": 1, "two groups": 2}.items():
+        report(shape, truth, (simulated_cohort(shape, seed, LIKE) for seed in SEEDS), of_samples)
+    for k in (3, 6, 9):
+        report("subtypes", k, (blobs(72, 1000, k, 3, seed)[0] for seed in SEEDS), of_samples)

@@ -21,25 +21,31 @@ THREE, TRUTH = distinct_patterns(45, 8, 3)
 def test_clear_clusters_get_a_clear_answer():
     result = swept(THREE, tried=range(2, 7))
     assert result.table["k"].tolist() == [1, 2, 3, 4, 5, 6]
-    assert (result.suggestion, result.clear) == (3, True)
+    assert result.suggestion == 3
     assert result.sentences[0] == "The gap statistic suggests K = 3."
     assert "elsewhere" not in " ".join(result.sentences)
     assert result.table["modularity"].max() == pytest.approx(2 / 3, abs=0.01)  # three equal pieces
 
 
-@pytest.mark.parametrize(("tried", "reason"), [([2], "still rising"), ([3, 4, 8], "at K = 2")])
-def test_an_answer_at_the_edge_of_the_range_is_called_weak(tried, reason):
+@pytest.mark.parametrize("tried", [[2], [3, 4, 8]])
+def test_an_answer_at_the_edge_of_the_range_is_declined(tried):
     result = swept(THREE, tried=tried)
-    assert not result.clear
-    assert "no clear peak" in result.sentences[0]
-    assert reason in result.sentences[1]
+    assert result.suggestion is None
+    assert "no clear peak" in result.sentences[1]
 
 
-def test_nutts_samples_have_no_clear_number_of_clusters(shared_data):
-    study = open_study(shared_data / "nutt2003_desouto_1377.csv", k=2, items="samples")
-    text = " ".join(sweep(study, Progress()).sentences)
-    assert "no clear peak" in text
-    assert "point elsewhere" in text
+def test_fission_gets_no_number(shared_data):
+    found = sweep(open_study(shared_data / "leong2014_fission_counts.csv", k=2), Progress())
+    assert found.suggestion is None
+    assert not any(letter.isdigit() for letter in " ".join(found.sentences))
+
+
+@pytest.mark.parametrize(
+    ("name", "k"), [("nutt2003_desouto_1377", 2), ("tumours/armstrong2002", 3)]
+)
+def test_tumours_get_no_more_clusters_than_pass(shared_data, name, k):
+    study = open_study(shared_data / f"{name}.csv", k=2, items="samples")
+    assert sweep(study, Progress()).suggestion == k
 
 
 def test_workers_change_nothing_and_the_cache_stays_as_it_is():
@@ -140,11 +146,10 @@ def test_the_page_offers_no_k_for_noise():
 def test_patients_that_are_too_few_for_the_gap_are_not_called_noise(shared_data):
     study = open_study(shared_data / "formats/all_aml_train.gct", k=2, items="samples")
     found = sweep(study, Progress())
-    assert (found.suggestion, found.clear) == (1, False)
-    assert "differ by more than noise" in found.sentences[1]
+    assert found.suggestion != 1
 
 
 def test_two_conditions_get_two_clusters_though_the_gap_creeps_on(shared_data):
     counts = pd.read_csv(shared_data / "leong2014_fission_counts.csv", index_col=0)
     found = sweep(open_study(counts.filter(regex="^mut_(0|60)_"), k=6), Progress())
-    assert (found.suggestion, found.clear) == (2, True)
+    assert found.suggestion == 2

@@ -1,5 +1,7 @@
 """Seeded data with known answers."""
 
+from string import ascii_lowercase
+
 import numpy as np
 import pandas as pd
 
@@ -45,3 +47,17 @@ def distinct_patterns(n, d, k, noise=0.3, seed=0):
     truth = np.arange(n) % k
     shapes = z_scores(np.cos(np.pi * np.arange(1, k + 1)[:, None] * (np.arange(d) + 0.5) / d))
     return shapes[truth] + np.random.default_rng(seed).normal(0, noise, (n, d)), truth
+
+
+def replicated(means, deviation, repeats=3, seed=0):
+    """Each column of `means`, measured `repeats` times (one number, or one for each column)."""
+    repeats = np.broadcast_to(repeats, means.shape[1])
+    names = [f"{hour}h_rep{r + 1}" for hour, count in enumerate(repeats) for r in range(count)]
+    values = np.repeat(means, repeats, axis=1)
+    return frame(values + np.random.default_rng(seed).normal(size=values.shape) * deviation, names)
+
+
+def cohort(samples):
+    """A table of genes over these samples, whose names say nothing of times or replicates."""
+    names = [f"patient{a}{b}" for a in ascii_lowercase for b in ascii_lowercase]
+    return frame(samples.T, names[: len(samples)])

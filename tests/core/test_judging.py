@@ -125,7 +125,7 @@ def test_status(analysis):
     items, flags = analysis.items, analysis.items.filter(like=".flag").to_numpy()
     expected = [
         "core"
-        if stability >= 0.75 and fits and "moved" not in own
+        if stability >= 0.8 and fits and "moved" not in own
         else "unstable"
         if stability < 0.5
         else "borderline"

@@ -26,19 +26,24 @@ def residuals(study):
 
 @pytest.mark.parametrize(("columns", "steps"), [(None, range(5)), (TWO_COURSES, [0, 1, 3, 4])])
 def test_level_is_equation_5_within_each_time_course(columns, steps):
-    study = open_study(frame(waves(30, 6, 3)[0], columns), k=3)
+    study = open_study(frame(waves(60, 6, 3)[0], columns), k=3)
     squares = [mean((row[t + 1] - row[t]) ** 2 for t in steps) for row in residuals(study)]
     assert study.sigma == pytest.approx(mean((square / 2) ** 0.5 for square in squares))
 
 
 @pytest.mark.parametrize(("columns", "ordered"), [(list("uvwxyz"), None), (None, False)])
 def test_level_without_an_order_is_the_residual_deviation(columns, ordered):
-    study = open_study(frame(waves(30, 6, 3)[0], columns), k=3, ordered=ordered)
+    study = open_study(frame(waves(60, 6, 3)[0], columns), k=3, ordered=ordered)
     assert study.sigma == pytest.approx(mean(map(stdev, residuals(study))))
 
 
 def test_level_recovers_simulated_noise():
     study = open_study(frame(waves(600, 30, 3, noise=0.25)[0]), k=3, standardize=False)
+    assert study.sigma == pytest.approx(0.25, rel=0.03)
+
+
+def test_level_allows_for_centres_that_few_items_pull_towards_them():
+    study = open_study(frame(waves(20, 300, 10, noise=0.25)[0]), k=10, standardize=False)
     assert study.sigma == pytest.approx(0.25, rel=0.03)
 
 

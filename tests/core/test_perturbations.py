@@ -3,23 +3,25 @@ import pytest
 
 from clustagree_core import assess
 from clustagree_core.api import open_study
-from clustagree_core.perturb.models import PERTURBATIONS
-from tests.core.datasets import frame, waves, with_classes
+from tests.core.datasets import frame, replicated, waves, with_classes
+
+ANY_ITEMS = ("noise", "missing", "resample")
 
 
 @pytest.mark.parametrize("items", ["genes", "samples"])
-@pytest.mark.parametrize("model", PERTURBATIONS)
+@pytest.mark.parametrize("model", ["auto", *ANY_ITEMS])
 def test_a_copy_depends_only_on_the_seed_and_its_number(model, items):
-    plan = open_study(frame(waves(40, 12, 3)[0]), k=3, perturbation=model, items=items).plan
+    table = replicated(waves(40, 12, 3)[0], 0.2)
+    plan = open_study(table, k=3, perturbation=model, items=items).plan
     copies = plan.copies(range(6))
-    assert copies.shape == (6, *plan.values.shape)
+    assert plan.run(range(6)).shape == (6, len(plan.values))
     assert np.isfinite(copies).all()
     assert not np.array_equal(copies[0], copies[1])
     np.testing.assert_array_equal(plan.copies(range(4, 6)), copies[4:])
     np.testing.assert_array_equal(plan.run(range(4, 6)), plan.run(range(6))[4:])
 
 
-@pytest.mark.parametrize("model", PERTURBATIONS)
+@pytest.mark.parametrize("model", ANY_ITEMS)
 def test_every_model_accepts_the_truth_and_rejects_shuffled_labels(model):
     values, truth = waves(120, 16, 3)
     table = with_classes(values, truth).assign(dealt=np.random.default_rng(0).permutation(truth))

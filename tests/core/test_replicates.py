@@ -6,15 +6,7 @@ from scipy import stats
 from clustagree_core import InputError, assess
 from clustagree_core.api import open_study
 from clustagree_core.prepare.replicates import Spread
-from tests.core.datasets import frame, waves, with_classes
-
-
-def replicated(means, deviation, repeats=3, seed=0):
-    """Each column of `means`, measured `repeats` times (one number, or one for each column)."""
-    repeats = np.broadcast_to(repeats, means.shape[1])
-    names = [f"{hour}h_rep{r + 1}" for hour, count in enumerate(repeats) for r in range(count)]
-    values = np.repeat(means, repeats, axis=1)
-    return frame(values + np.random.default_rng(seed).normal(size=values.shape) * deviation, names)
+from tests.core.datasets import frame, replicated, waves, with_classes
 
 
 def test_the_f_test_equals_scipys_with_unequal_groups_and_gaps():

@@ -29,8 +29,9 @@ def test_spectral_misclassifies_two_of_golubs_patients(shared_data, tmp_path, ca
     assert "36 of 38 samples match" in capsys.readouterr().out
 
 
-def test_kmeans_is_stable_on_golubs_patients(shared_data, tmp_path):
-    assert golub(shared_data, tmp_path, "--runs", "1000")["threshold"] >= 0.89
+def test_noise_barely_moves_golubs_patients(shared_data, tmp_path):
+    summary = golub(shared_data, tmp_path, "--runs", "1000", "--perturbation", "noise")
+    assert summary["threshold"] >= 0.89
 
 
 def test_the_variation_filter_equals_a_plain_loop_and_counts_each_step():

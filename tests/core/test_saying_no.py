@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from clustagree_core import assess
+from clustagree_core.explain.separation import structure_sentence
 from clustagree_core.judge.structure import check_structure
 from tests.core.datasets import blobs, distinct_patterns, frame, waves, with_classes, z_scores
 
@@ -76,3 +77,43 @@ def test_many_features_hide_no_clusters_and_invent_none(n_features):
         for v in (clustered, heavy_tailed)
     ]
     assert found == [True, False]
+
+
+def test_one_stray_value_is_named_and_does_not_hide_the_clusters():
+    table = frame(waves(200, 8, 3)[0])
+    table.iloc[5, 2] = 23450
+    result = assess(table, 4, standardize=False, runs=39)
+    assert "'g5' has 23450 for '2h'" in " ".join(result.summary["preparation"])
+    assert sorted(result.summary["separation"]) == [*["separate"] * 3, "too small"]
+    assert (result.status == "core").sum() == 199
+
+
+def test_a_few_exact_profiles_are_structure():
+    result = assess(frame(waves(200, 8, 4, noise=0)[0]), 4, runs=19)
+    assert result.summary["separation"] == ["separate"] * 4
+    assert set(result.status) == {"core"}
+
+
+@pytest.mark.parametrize(("scale", "shift"), [(1e-25, 0), (1e-200, 0), (1, 1e9), (1e-12, 1e-3)])
+def test_the_unit_and_level_of_the_values_change_no_cluster(scale, shift):
+    values = waves(200, 8, 4)[0]
+    usual, other = (
+        assess(frame(each), 4, standardize=False, scale="log", runs=19)
+        for each in (values, values * scale + shift)
+    )
+    np.testing.assert_array_equal(other.reference.labels, usual.reference.labels)
+    assert other.structure.present
+    assert (other.status == usual.status).mean() > 0.95
+
+
+@pytest.mark.parametrize(
+    ("shape", "copies", "cause"),
+    [
+        ((60, 8), 3, "only 60 distinct profiles"),
+        ((12, 8), 1, "only 12 genes"),
+        ((99, 8), 1, "noise"),
+    ],
+)
+def test_no_structure_names_its_cause(shape, copies, cause):
+    noise = np.tile(np.random.default_rng(0).normal(size=shape), (copies, 1))
+    assert cause in structure_sentence(assess(frame(noise), 3, runs=19))

@@ -35,7 +35,7 @@ def test_from_upload_to_download_with_a_refresh_in_mid_run(visitor):
     visitor.sees("of 500,000 runs are finished and kept")
     visitor.fill("Runs", 100)
     visitor.click("See the verdict")
-    visitor.sees("true_pattern agrees with k-means")
+    visitor.sees("match between true_pattern and k-means")
 
     visitor.click("See which genes")
     visitor.fill("Search", "gene123")
@@ -56,7 +56,7 @@ def test_bad_input_is_explained_and_the_open_analysis_survives(visitor, tmp_path
         (tmp_path / name).write_text(text)
     visitor.open()
     visitor.click("Show me an example")
-    visitor.sees("PAM agrees with k-means")
+    visitor.sees("match between PAM and k-means")
 
     visitor.go("Data")
     visitor.unfold("Load other data")
@@ -71,7 +71,7 @@ def test_bad_input_is_explained_and_the_open_analysis_survives(visitor, tmp_path
     visitor.page.keyboard.press("Escape")
 
     visitor.go("Agreement")
-    visitor.sees("PAM agrees with k-means")
+    visitor.sees("match between PAM and k-means")
 
 
 def test_the_server_listens_on_loopback_only(address):

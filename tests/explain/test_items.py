@@ -99,4 +99,4 @@ def test_the_cluster_table_sums_up_the_item_table(analysis):
     for (_, own), (_, row) in zip(groups, cluster_table(analysis).iterrows(), strict=True):
         means, core = own["mean_agreement"], (own["status"] == "core").sum()
         expected = len(own), core, own["stability"].mean(), means.mean(), means.min(), means.max()
-        assert tuple(row[1:]) == pytest.approx(expected)
+        assert tuple(row.drop(["Cluster", "Separation", "Belongs with"])) == pytest.approx(expected)

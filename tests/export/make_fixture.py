@@ -1,7 +1,8 @@
 """A small study that uses every part of the saved format.
 
 `python -m tests.export.make_fixture` writes it in the current format. Files of earlier formats
-stay as they are: they are what users have.
+stay as they are: they are what users have. `version_1_few_genes` is `waves(24, 6, 3, noise=0.7)`
+at K = 3.
 """
 
 from pathlib import Path

@@ -90,6 +90,21 @@ def test_a_version_1_file_opens_whole(no_clustering):
     )
 
 
+def test_a_version_1_file_keeps_its_model_and_can_take_a_new_one():
+    assert assess(VERSION_1, runs=50).summary["perturbation"] == "noise"
+    reopened, direct = assess(VERSION_1, perturbation="auto"), full_study().analysis()
+    assert reopened.summary["perturbation"] == "repeat"
+    np.testing.assert_array_equal(reopened.runs, direct.runs)
+
+
+def test_runs_added_to_a_version_1_file_have_the_noise_level_of_its_own():
+    """The file holds 19 runs of few genes, and the table what its release made of 39."""
+    path = VERSION_1.with_name("version_1_few_genes.clustagree")
+    longer, expected = assess(path, runs=39), pd.read_csv(path.with_suffix(".csv"))
+    np.testing.assert_allclose(longer.items["mean_agreement"], expected["mean_agreement"])
+    assert longer.sigma < assess(path, fresh=True).sigma
+
+
 def rewritten(name, change):
     file = io.BytesIO()
     with zipfile.ZipFile(VERSION_1) as old, zipfile.ZipFile(file, "w") as new:
@@ -115,7 +130,7 @@ BAD_FILES = {
     "empty": (lambda: b"", "damaged, incomplete"),
     "another zip": (lambda: rewritten("analysis.json", lambda _: None), "not a saved analysis"),
     "another program's": (lambda: with_fields(format="other"), "not a saved analysis"),
-    "newer": (lambda: with_fields(version=2, table=None), "newer ClustAgree.*Upgrade"),
+    "newer": (lambda: with_fields(version=99, table=None), "newer ClustAgree.*Upgrade"),
     "wrong type": (lambda: with_fields(labels=7), "damaged"),
     "missing array": (lambda: rewritten("runs.npy", lambda _: None), "damaged"),
     "wrong shape": (lambda: with_array("runs.npy", np.zeros((39, 5), np.uint8)), "damaged"),
