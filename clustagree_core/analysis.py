@@ -183,7 +183,9 @@ class Study:
     @property
     def separation(self) -> Separation:
         labels = self.reference.labels
-        return self.cache.get("separation", self.reference_key, lambda: self.separation_of(labels))
+        return self.cache.get(
+            "separation", self._separation_key, lambda: self.separation_of(labels)
+        )
 
     def separation_of(self, labels: Ints, rows: Ints | slice = ALL) -> Separation:
         if not self.structure.present:
@@ -193,7 +195,8 @@ class Study:
             return judge_separation(values, labels, seed)
         # Standardising flattens a cloud, which would then pass. Genes differ too much in size.
         unscaled = values * self.prepared.spreads[rows, np.newaxis]
-        return judge_separation(unscaled, labels, seed, twins_count_once=True)
+        sources = self.inputs.design.group_of()[self.prepared.kept[rows]]
+        return judge_separation(unscaled, labels, seed, sources=sources)
 
     @cached_property
     def plan(self) -> RunPlan:
@@ -297,7 +300,7 @@ class Study:
         clusterings = {method: labels for method, labels in found.items() if labels is not None}
         store: RunStore | None = self.cache.peek("runs", self.runs_key)
         runs = self.runs if store is None else store.labels  # all, even if fewer are now asked for
-        separation = self.cache.peek("separation", self.reference_key)
+        separation = self.cache.peek("separation", self._separation_key)
         sigma = self.estimated_sigma if len(runs) else None
         return Stored(self.prepared, clusterings, self.structure, separation, runs, sigma)
 
@@ -308,7 +311,7 @@ class Study:
         for method, labels in stored.clusterings.items():
             self.cache.put("labels", self._method_key(parse_method(method)), labels, _METHODS_KEPT)
         if stored.separation:
-            self.cache.put("separation", self.reference_key, stored.separation)
+            self.cache.put("separation", self._separation_key, stored.separation)
         if len(stored.runs) > len(self.runs):
             plan = self.plan_around(self.reference.labels, estimate=stored.sigma)
             self.cache.put("runs", self.runs_key, RunStore(plan, stored.runs))
@@ -373,6 +376,10 @@ class Study:
     @cached_property
     def _structure_key(self) -> str:
         return fingerprint(self.prepared.key, self.settings.seed)
+
+    @cached_property
+    def _separation_key(self) -> str:
+        return fingerprint(self.reference_key, self.inputs.design)
 
     def _method_key(self, choice: MethodChoice) -> str:
         return fingerprint(self.prepared.key, choice, self.settings.k, self.settings.seed)

@@ -43,8 +43,11 @@ def simulated_cohort(shape: str, seed: int, like: Floats) -> Floats:
     match shape:
         case "heavy tails":
             scores /= np.sqrt(rng.chisquare(4, (PATIENTS, 1)) / 4)
-        case "each patient twice":
-            scores = np.repeat(scores[::2], 2, axis=0) + rng.normal(0, 0.15, scores.shape)
+        case "several samples of each patient":
+            patient = np.arange(PATIENTS) // rng.integers(2, 6)
+            scores = scores[patient] + rng.normal(0, rng.uniform(0, 0.45), scores.shape)
+        case "skewed":
+            scores[:, 0] = rng.exponential(size=PATIENTS) - 1
         case "gradient":
             scores[:, 0] = rng.uniform(-1, 1, PATIENTS) * np.sqrt(3) * rng.uniform(1, 3)
         case "two groups":

@@ -63,10 +63,10 @@ def on_diagnoses(**options: Any) -> dict[str, object]:
     for values, classes in real_cohorts().values():
         [verdict] = judge(study_of(values, int(classes.max()) + 1, runs=999, **options), [classes])
         index = verdict.comparison.agreement.indices.adjusted_rand
-        (close if index >= 0.5 else far if index < 0.25 else []).append(verdict.word == AGREE)
+        (close if index >= 0.5 else far if index < 0.25 else []).append(verdict.word)
     return {
-        "diagnoses `agree`, ARI ≥ 0.5": f"{sum(close)} of {len(close)}",
-        "ARI < 0.25": f"{sum(far)} of {len(far)}",
+        "diagnoses `agree`, ARI ≥ 0.5": f"{close.count(AGREE)} of {len(close)}",
+        "`disagree`, ARI < 0.25": f"{far.count(DISAGREE)} of {len(far)}",
     }
 
 

@@ -21,7 +21,7 @@ from clustagree_core.progress import Progress
 from clustagree_core.simulate import simulate
 
 COHORTS, KS, GENE_SETS = 200, (2, 3, 4, 5, 6), 10
-SHAPES = ("normal", "heavy tails", "each patient twice", "gradient")
+SHAPES = ("normal", "heavy tails", "several samples of each patient", "gradient", "skewed")
 
 
 class FreshScores(Cut):

@@ -134,7 +134,8 @@ def _print_verdicts(analysis: Analysis) -> None:
         tellers = sentences.verdict_sentence, sentences.apart_sentence, sentences.verdict_figures
         lines += [f"  {sentence}" for tell in tellers if (sentence := tell(analysis, name))]
     lines += [f"{name}: not compared\n  {reason}" for name, reason in analysis.failed.items()]
-    lines += [sentences.status_sentence(analysis), sentences.promise_sentence(analysis)]
+    closing = sentences.loose_sentence, sentences.status_sentence, sentences.promise_sentence
+    lines += [tell(analysis) for tell in closing]
     print("\n".join(filter(None, lines)))
 
 

@@ -96,7 +96,7 @@ def item_sentence(analysis: Analysis, item: int) -> str:
         f"its cluster is {analysis.separation.words[cluster]}": not analysis.can_have_core[cluster],
         f"its stability is below {CORE_STABILITY:.0%}": stability < CORE_STABILITY,
         "it fits its cluster's profile loosely": not analysis.fits[item],
-        "a comparison moves it": analysis.remember(times_moved)[item] > 0,
+        "it is flagged as moved": analysis.remember(times_moved)[item] > 0,
     }
     return f"{text} It is not core because {joined([why for why, so in reasons.items() if so])}."
 

@@ -13,7 +13,6 @@ from clustagree_core.judge.verdict import (
     CORE,
     CORE_STABILITY,
     DISAGREE,
-    MAX_CHANCE_PASS,
     MOVED,
     NO_STRUCTURE,
     REGROUPED,
@@ -74,10 +73,7 @@ def verdict_reason(analysis: Analysis, name: str) -> str:
         return "there are no clusters to agree about."
     if verdict.comparison.has_single_cluster:
         return f"one of them puts all these {items} in a single cluster."
-    return (
-        f"{model.cause} would change so much that random labels pass too "
-        f"({verdict.chance_pass:.0%} of them, where {MAX_CHANCE_PASS:.0%} is allowed)."
-    )
+    return f"{model.cause} would change so much that all but unrelated clusterings pass too."
 
 
 def verdict_sentence(analysis: Analysis, name: str) -> str:
@@ -92,8 +88,7 @@ def loose_sentence(analysis: Analysis) -> str:
         return ""
     return (
         f"Here “agree” does not mean alike: {analysis.model.cause} would move many "
-        f"{analysis.prepared.items} between these clusters. Rely on the core ones, or try fewer "
-        "clusters."
+        f"{analysis.prepared.items} between these clusters."
     )
 
 
@@ -178,7 +173,10 @@ def promise_sentence(analysis: Analysis) -> str:
             "would give the same clusters."
         )
     if elsewhere := int((core & (analysis.methods_agreeing < analysis.methods_judging)).sum()):
-        told.append(f"Some comparison places {elsewhere:,} of the core {items} elsewhere.")
+        told.append(
+            f"Some comparison has {elsewhere:,} of the core {items} in another cluster, without "
+            "flagging them as moved."
+        )
     return " ".join(told)
 
 
@@ -208,7 +206,8 @@ def copies_phrase(analysis: Analysis) -> str:
     level = "each gene's own noise level, on average" if own else "noise level"
     detail = {
         "repeat": "with errors drawn from the replicates",
-        "cohort": f"of {n_drawn:,} samples each, by whose clusters all were placed",
+        "cohort": f"(clustering {n_drawn:,} of the {analysis.n_items:,} samples and placing the "
+        "rest varies as much as a new cohort would)",
         "noise": f"of the data ({level} {analysis.sigma:.2f})",
         "missing": f"of the data, with {settings.hidden:.0%} of values hidden",
         "resample": f"of the {'columns' if analysis.prepared.items == 'genes' else 'genes'}",
@@ -260,7 +259,7 @@ def verdict_meanings(analysis: Analysis) -> dict[str, str]:
 def status_meanings(items: str) -> dict[str, str]:
     return {
         CORE: f"stays with its cluster in at least {CORE_STABILITY:.0%} of runs, fits its profile, "
-        "and no comparison moves it"
+        "and is not flagged as moved"
         + (". Its cluster is separate or graded" if items == "samples" else ""),
         BORDERLINE: "neither core nor unstable",
         UNSTABLE: "stays with its cluster in under half of the runs",

@@ -18,9 +18,9 @@ FEW_ITEMS = 20
 MOST_GROUPS_NAMED = 4
 MEANINGS = {
     SEPARATE: "a group of its own: tighter than one cloud or a gradient would give",
-    GRADED: "more than one cloud, but perhaps a gradient: the ends differ and the border is "
-    "arbitrary",
-    NOT_SEPARATE: "one side of a cut through a cloud, as far as this data can tell",
+    GRADED: "more than a bell-shaped cloud, but perhaps only a gradient or a long tail: the ends "
+    "differ, and the border may be arbitrary",
+    NOT_SEPARATE: "not shown to be a group: it may be one side of a cut through a cloud",
     TOO_SMALL: f"fewer than {FEWEST_MEMBERS} members, too few to judge",
 }
 
@@ -40,7 +40,7 @@ def separation_sentence(analysis: Analysis) -> str:
             why = f"these clusters cannot be told from cuts through one cloud of {items}"
         else:
             why = f"{'only one' if groups else 'no'} cluster has {FEWEST_MEMBERS} {items} or more"
-        return f"No {kind} were found at K = {len(words)}: {why}."
+        return f"No {kind} were found at K = {len(words)}: {why}. Choose K tries other numbers."
 
     told = []
     if clouds := [group for group in groups if len(group) > 1]:
@@ -48,7 +48,7 @@ def separation_sentence(analysis: Analysis) -> str:
         told += [f"{_are(analysis, group)} one cloud." for group in clouds[:MOST_GROUPS_NAMED]]
     for word, meaning in {
         SEPARATE: "",
-        GRADED: ": the ends differ, but the borders may be arbitrary",
+        GRADED: ": the ends differ, but this may be one gradient with arbitrary borders",
         TOO_SMALL: " to judge",
     }.items():
         if clusters := [cluster for cluster, own in enumerate(words) if own == word]:

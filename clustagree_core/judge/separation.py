@@ -10,12 +10,14 @@ import numpy as np
 from clustagree_core.agreement.matching import cluster_means
 from clustagree_core.arrays import Floats, Ints, Mask
 from clustagree_core.judge.clouds import Cut
+from clustagree_core.judge.families import one_of_each_family
 from clustagree_core.methods.steps import nearest_centre
 from clustagree_core.projections import narrowed
 
 SEPARATE, GRADED, NOT_SEPARATE, TOO_SMALL = "separate", "graded", "not separate", "too small"
 
 FEWEST_MEMBERS = 5
+OWN_SHARE = 0.75  # of itself and the small clusters that are tested with it
 ALPHA = 0.05
 BORDER_DENSITY = 0.5  # of that at the centres
 NEIGHBOURS = 10
@@ -28,7 +30,7 @@ Clusters = tuple[int, ...]
 @dataclass(frozen=True)
 class Separation:
     words: tuple[str, ...]  # for each cluster
-    groups: tuple[Clusters, ...]  # clusters that cannot be told apart; none that is too small
+    groups: tuple[Clusters, ...]  # clusters that cannot be told apart
 
     @property
     def passing(self) -> Mask:
@@ -39,12 +41,13 @@ class Separation:
 
 
 def judge_separation(
-    points: Floats, labels: Ints, seed: int, *, twins_count_once: bool = False
+    points: Floats, labels: Ints, seed: int, *, sources: Ints | None = None
 ) -> Separation:
     """Clusters are joined in a tree, which is tested from the top until a test fails.
 
     One that is reached is `graded`, and `separate` if no gradient would explain its border with
     the nearest other either. So is one of any shape that empty space parts from all the rest.
+    Samples come with `sources`, which are equal for replicates.
     """
     rng = np.random.default_rng([seed, _STREAM])
     sizes = np.bincount(labels)
@@ -57,12 +60,13 @@ def judge_separation(
     points, labels = narrowed(points[rows]), labels[rows]
     centres = cluster_means(points, labels)
     # Leaving small clusters out would cut holes in a cloud, which would then pass for groups.
-    labels = np.where(
-        sizes[labels] >= FEWEST_MEMBERS, labels, large[nearest_centre(points, centres[large])[0]]
-    )
-    islands, twins = _islands_and_twins(points, labels)
-    if twins_count_once:
-        points, labels = points[~twins], labels[~twins]
+    hosts = large[nearest_centre(centres, centres[large])[0]]
+    hosts[large] = large
+    labels = hosts[labels]
+    if sources is not None:
+        kept = one_of_each_family(points, labels, sources[rows])
+        points, labels = points[kept], labels[kept]
+    islands = _islands(points, labels)
 
     def cut(clusters: Clusters) -> Cut:
         inside = np.isin(labels, clusters)
@@ -81,7 +85,13 @@ def judge_separation(
         else:
             groups.append(node)
 
-    for cluster in (group[0] for group in groups if len(group) == 1):
+    for at, (cluster, *rest) in enumerate(groups):
+        if rest:
+            continue
+        guests = np.flatnonzero(hosts == cluster)
+        if sizes[cluster] < OWN_SHARE * sizes[guests].sum():  # what passed is more than it
+            groups[at] = tuple(guests.tolist())
+            continue
         others = large[large != cluster]
         pair = cluster, int(others[nearest_centre(centres[[cluster]], centres[others])[0][0]])
         apart = (cluster in islands or mainland == (cluster,)) or (
@@ -111,18 +121,13 @@ def _has_items(clusters: Clusters, labels: Ints) -> bool:
     return bool(np.isin(labels, clusters).sum() >= FEWEST_MEMBERS)
 
 
-def _islands_and_twins(points: Floats, labels: Ints) -> tuple[list[int], Mask]:
-    """The clusters that no item's neighbours lead into or out of; and the items that are all but
-    copies of an earlier one, as a sample measured twice is.
-    """
+def _islands(points: Floats, labels: Ints) -> list[int]:
+    """The clusters that no item's neighbours lead into or out of."""
     from clustagree_core.kernels.distances import nearest_neighbours
 
-    neighbours, distances = nearest_neighbours(points, min(NEIGHBOURS, len(points) - 1))
+    neighbours = nearest_neighbours(points, min(NEIGHBOURS, len(points) - 1))[0]
     own, other = np.broadcast_arrays(labels[:, np.newaxis], labels[neighbours])
-    linked = np.union1d(own[own != other], other[own != other])
-    close = distances < distances[:, [FEWEST_MEMBERS - 2]] / 2
-    twins = (close & (neighbours < np.arange(len(points))[:, np.newaxis])).any(axis=1)
-    return np.setdiff1d(labels, linked).tolist(), np.asarray(twins)
+    return list(np.setdiff1d(labels, [own[own != other], other[own != other]]).tolist())
 
 
 def _tree(clusters: Clusters, centres: Floats, sizes: Ints) -> dict[Clusters, list[Clusters]]:

@@ -15,6 +15,7 @@ MOVED, REGROUPED = "moved", "regrouped"
 CORE, BORDERLINE, UNSTABLE, EXCLUDED = "core", "borderline", "unstable", "excluded"
 
 MAX_CHANCE_PASS = 0.05
+LEAST_RAND = 0.25  # adjusted: below it, to pass shows only that the runs are wild
 CORE_STABILITY, UNSTABLE_STABILITY = 0.8, 0.5
 
 
@@ -23,7 +24,6 @@ class Verdict:
     comparison: Comparison
     word: str
     threshold: float
-    chance_pass: float  # share of shuffled labellings that would pass too
     close_call: bool
     local_thresholds: Floats  # for each of the comparison's items
     flags: Texts  # likewise: "", MOVED or REGROUPED
@@ -54,8 +54,10 @@ def reach_verdict(comparison: Comparison, alpha: float, *, structure: bool) -> V
         word = INCONCLUSIVE
     elif agreement.overall < limit:
         word = DISAGREE
+    elif chance_pass > MAX_CHANCE_PASS or agreement.indices.adjusted_rand < LEAST_RAND:
+        word = INCONCLUSIVE
     else:
-        word = INCONCLUSIVE if chance_pass > MAX_CHANCE_PASS else AGREE
+        word = AGREE
 
     kept_with, parted_from = agreement.local_counts[:, :2].T
     fails = agreement.local < baseline.thresholds[alpha]
@@ -65,7 +67,6 @@ def reach_verdict(comparison: Comparison, alpha: float, *, structure: bool) -> V
         comparison=comparison,
         word=word,
         threshold=limit,
-        chance_pass=chance_pass,
         close_call=is_close_call(comparison.p_value, alpha, len(baseline.overall)),
         local_thresholds=baseline.thresholds[alpha],
         flags=flags,

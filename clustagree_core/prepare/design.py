@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from clustagree_core.arrays import Floats, Mask
+from clustagree_core.arrays import Floats, Ints, Mask
 
 _CONTROL = re.compile(r"wt|wild.?type|ctrl|ctl|control|mock|untreated|vehicle|dmso|normal", re.I)
 
@@ -73,6 +73,13 @@ class Design:
         if np.isfinite(self.times).any():
             keys.sort(key=lambda key: (not _CONTROL.match(key[0]), _by_number(key[0]), key[1] or 0))
         return [groups[key] for key in keys]
+
+    def group_of(self) -> Ints:
+        """For each column, its place in `groups`."""
+        places = np.empty(len(self.samples), int)
+        for place, group in enumerate(self.groups()):
+            places[group] = place
+        return places
 
     def included(self) -> list[int]:
         return [column for column, sample in enumerate(self.samples) if sample.include]

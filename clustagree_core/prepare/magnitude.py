@@ -38,8 +38,8 @@ def stray_value(values: Floats, ids: Texts, features: list[str]) -> str:
         return ""
     item, feature = np.unravel_index(distances.argmax(), values.shape)
     return (
-        f"{quoted(ids[int(item)])} has {values[item, feature]:g} for {quoted(features[feature])}, where "
-        f"most values lie within {spread:.2g} of {middle:.2g}"
+        f"{quoted(ids[int(item)])} has {values[item, feature]:g} for {quoted(features[feature])}, "
+        f"where most values lie within {spread:.2g} of {middle:.2g}"
         + (f"; {count - 1:,} more stand out too" if count > 1 else "")
         + ". Such a value takes a cluster for itself: correct it, or standardise."
     )

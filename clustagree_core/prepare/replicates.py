@@ -95,7 +95,7 @@ def use_replicates(draft: Draft, variances: Floats | None, *, min_columns: int) 
     spread, n_columns = Spread.of(draft.values, groups), draft.values.shape[1]
     averaged = len(groups) >= min_columns
     if variances is not None:
-        draft.scatter = _scatter(draft.values, groups, spread, variances[draft.kept], averaged)
+        draft.scatter = _scatter(draft, spread, variances[draft.kept], averaged)
     if averaged:
         samples = tuple(_merged(draft.design, group) for group in groups)
         draft.values, draft.design = spread.means, replace(draft.design, samples=samples)
@@ -108,12 +108,8 @@ def use_replicates(draft: Draft, variances: Floats | None, *, min_columns: int) 
         draft.steps.append("Took each gene's noise level from the spread of its replicates.")
 
 
-def _scatter(
-    values: Floats, groups: list[list[int]], spread: Spread, variances: Floats, averaged: bool
-) -> Scatter:
-    group_of = np.empty(values.shape[1], int)
-    for at, group in enumerate(groups):
-        group_of[group] = at
+def _scatter(draft: Draft, spread: Spread, variances: Floats, averaged: bool) -> Scatter:
+    values, group_of = draft.values, draft.design.group_of()
     residuals = np.nan_to_num(values - spread.means[:, group_of])
     of_mean = variances[:, np.newaxis] / np.maximum(spread.sizes, 1)
     # The expected value has an error of its own, beside that of the repeat's value.
@@ -124,7 +120,7 @@ def _scatter(
         offsets=np.zeros_like(squares) if averaged else -residuals,
         deviations=np.sqrt(squares),
         residuals=directions / np.linalg.norm(directions, axis=1, keepdims=True),
-        freedom=values.shape[1] - len(groups),
+        freedom=values.shape[1] - spread.means.shape[1],
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from clustagree_core.analysis import Study
-from clustagree_core.judge.separation import NOT_SEPARATE, Separation
+from clustagree_core.judge.separation import FEWEST_MEMBERS, NOT_SEPARATE, SEPARATE, Separation
 from clustagree_core.studies.criteria import SILHOUETTE_ITEMS
 from clustagree_core.studies.trials import FOLDS, Trials
 from clustagree_core.wording import joined
@@ -99,7 +99,10 @@ def about_subtypes(table: pd.DataFrame, separations: Mapping[int, Separation]) -
         if some := [k for k, found in separations.items() if len(found.groups) > 1]:
             why = f"There are signs of groups at {_values(some, 'k')}, but at no K do all pass."
             return None, (DECLINED, why, *refused)
-        why = "At every K tried, the clusters cannot be told from cuts through one cloud."
+        why = (
+            "No K gives two clusters that can be told from cuts through one cloud. Groups of fewer "
+            f"than {FEWEST_MEMBERS} samples are too small to judge."
+        )
         return 1, ("No subtypes were found among these samples.", why, *refused)
     k = min(k for k, count in passing.items() if count == most)
     words = Counter(separations[k].words).most_common()
@@ -107,6 +110,8 @@ def about_subtypes(table: pd.DataFrame, separations: Mapping[int, Separation]) -
         f"The separation test suggests K = {k}.",
         f"Its clusters: {joined([f'{count} {word}' for word, count in words])}.",
     ]
+    if SEPARATE not in separations[k].words:
+        told.append("Graded clusters may be no more than stretches of one gradient.")
     if coarser := [other for other, count in passing.items() if 1 < count < most and other < k]:
         told.append(f"Those at {_values(coarser, 'k')} pass too.")
     return k, (*told, *refused)

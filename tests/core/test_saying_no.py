@@ -117,3 +117,11 @@ def test_the_unit_and_level_of_the_values_change_no_cluster(scale, shift):
 def test_no_structure_names_its_cause(shape, copies, cause):
     noise = np.tile(np.random.default_rng(0).normal(size=shape), (copies, 1))
     assert cause in structure_sentence(assess(frame(noise), 3, runs=19))
+
+
+def test_an_all_but_unrelated_clustering_never_agrees():
+    values, truth = waves(300, 8, 2)
+    classes = np.where(np.random.default_rng(0).random(300) < 0.3, 1 - truth, truth)
+    result = verdict(values, classes, 2, sigma=4)
+    assert result["agreement"] > result["threshold"]
+    assert result["verdict"] == "inconclusive"

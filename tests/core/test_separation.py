@@ -25,7 +25,7 @@ def separations(shape, ks=(2, 3, 4, 5, 6), count=30):
     return [study_of(samples, ks[at % len(ks)]).separation for at, samples in enumerate(cohorts)]
 
 
-@pytest.mark.parametrize("shape", ["normal", "heavy tails", "each patient twice"])
+@pytest.mark.parametrize("shape", ["normal", "heavy tails", "several samples of each patient"])
 def test_one_cloud_rarely_has_a_cluster_that_passes(shape):
     assert sum(found.passing.any() for found in separations(shape)) <= 3
 
@@ -50,10 +50,33 @@ def test_a_stable_cut_through_a_cloud_has_no_core_and_is_told_first():
     assert report.index("No subtypes were found") < report.index("samples match")
 
 
+def test_noisy_replicates_that_the_names_reveal_count_once():
+    def passes(seed):
+        patients = np.repeat(simulated_cohort("normal", seed, LIKE)[:16], 3, axis=0)
+        values = patients + np.random.default_rng(seed).normal(0, 3, patients.shape)
+        names = [f"pt{at // 3}_rep{at % 3 + 1}" for at in range(48)]
+        study = open_study(frame(values.T, names), k=4, items="samples", scale="log")
+        return study.separation.passing.any()
+
+    assert sum(map(passes, range(12))) <= 1
+
+
 def test_a_small_distant_subtype_is_not_taken_for_outliers():
     values = np.random.default_rng(0).normal(size=(63, 200))
     values[:8] += np.random.default_rng(1).normal(0, 2, 200)
     assert study_of(values, 2).separation.words == ("separate", "separate")
+
+
+@pytest.mark.parametrize(("groups", "each", "k"), [(2, 6, 2), (4, 5, 4), (10, 6, 10)])
+def test_replicates_of_conditions_are_groups(groups, each, k):
+    values = blobs(groups * each, 200, groups, noise=0.3)[0]
+    assert set(study_of(values, k).separation.words) == {"separate"}
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_fragment_of_a_subtype_does_not_pass_for_it(seed):
+    study = study_of(blobs(60, 200, 2, seed=seed)[0], 14)
+    assert (np.bincount(study.reference.labels)[study.separation.passing] > 20).all()
 
 
 def test_clusters_that_belong_together_are_named():
