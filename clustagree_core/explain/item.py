@@ -92,9 +92,10 @@ def item_sentence(analysis: Analysis, item: int) -> str:
     if status in (CORE, UNSTABLE):
         return text
     cluster = reference.labels[item]
+    just = "just " * (percent(stability) == percent(CORE_STABILITY))
     reasons = {
         f"its cluster is {analysis.separation.words[cluster]}": not analysis.can_have_core[cluster],
-        f"its stability is below {CORE_STABILITY:.0%}": stability < CORE_STABILITY,
+        f"its stability is {just}below {CORE_STABILITY:.0%}": stability < CORE_STABILITY,
         "it fits its cluster's profile loosely": not analysis.fits[item],
         "it is flagged as moved": analysis.remember(times_moved)[item] > 0,
     }
