@@ -13,8 +13,8 @@ import psutil
 from benchmarks.datasets import simulated, sporulation
 from benchmarks.measure import print_table
 from clustagree_core.api import open_study
+from clustagree_core.pipeline.saved.write import to_saved
 from clustagree_core.progress import Progress
-from clustagree_core.saving.write import to_saved
 from tests.dashboard.browser import Visitor, chromium, dashboard
 
 PAGES = (

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from clustagree_core.examples import FOLDER
+from clustagree_core.server.examples import FOLDER
 
 REAL_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 

@@ -10,12 +10,12 @@ import pandas as pd
 from benchmarks.datasets import simulated, sporulation
 from benchmarks.measure import as_process, command, print_table, timed
 from clustagree_core import assess
-from clustagree_core.analysis import Study
 from clustagree_core.api import open_study
 from clustagree_core.export.files import exports
-from clustagree_core.loading import load_inputs
+from clustagree_core.pipeline.settings import Settings
+from clustagree_core.pipeline.study import Study
 from clustagree_core.progress import Progress
-from clustagree_core.settings import Settings
+from clustagree_core.read.arguments import load_inputs
 from clustagree_core.studies.sweep import sweep
 
 RUNS = 1000

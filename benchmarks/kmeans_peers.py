@@ -19,15 +19,15 @@ from benchmarks import datasets
 from benchmarks.measure import print_table, timed
 from benchmarks.peak import share_of_peak
 from benchmarks.r import HAS_R, cluster_in_r
+from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.agreement.matching import cluster_means
 from clustagree_core.agreement.measures import pair_weights
-from clustagree_core.analysis import Study
 from clustagree_core.api import open_study
-from clustagree_core.arrays import Floats, Ints
 from clustagree_core.judge.baseline import score_runs
 from clustagree_core.judge.thresholds import ALPHAS
 from clustagree_core.methods import kmeans
 from clustagree_core.methods.pam import find_medoids
+from clustagree_core.pipeline.study import Study
 
 STARTS = 5
 QUALITY = 1.005

@@ -6,7 +6,7 @@ import numba
 import numpy as np
 
 from benchmarks.measure import timed
-from clustagree_core.arrays import Floats
+from clustagree_core._support.arrays import Floats
 from clustagree_core.kernels.lanes import TILE, add, multiply_add, splat_tile, total
 from clustagree_core.kernels.lloyd import best_of_starts
 from clustagree_core.kernels.points import WIDE_REGISTERS

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.measure import print_table, timed
-from clustagree_core.io.read import read_table
-from clustagree_core.io.source import Source
+from clustagree_core.read.grids.source import Source
+from clustagree_core.read.table_reader import read_table
 
 COLUMNS = 100
 REPEATS = 7

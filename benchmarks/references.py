@@ -7,9 +7,9 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.datasets import leukaemia, simulated, sporulation
 from benchmarks.measure import print_table, timed
-from clustagree_core.analysis import Study
 from clustagree_core.api import open_study
 from clustagree_core.methods import METHODS
+from clustagree_core.pipeline.study import Study
 
 BUDGET_SECONDS = 1.0  # for each method and data set, though always at least one run
 

@@ -9,10 +9,10 @@ import pandas as pd
 from benchmarks.datasets import REAL_DATA
 from benchmarks.measure import print_table
 from clustagree_core import assess
-from clustagree_core.function.enrichment import find_functions
-from clustagree_core.function.set_kinds import FUNCTION, kind_of
+from clustagree_core.interpret.enrichment.enrichment import find_functions
+from clustagree_core.interpret.enrichment.set_kinds import FUNCTION, kind_of
 from clustagree_core.judge.verdict import CORE
-from clustagree_core.result import Analysis
+from clustagree_core.pipeline.analysis import Analysis
 
 DATA = {
     "Chu 477": ("chu1998_sporulation_477", (4, 7, 12)),

@@ -6,9 +6,9 @@ import pandas as pd
 
 from benchmarks.datasets import REAL_DATA
 from benchmarks.measure import print_table
-from clustagree_core.analysis import Study
 from clustagree_core.api import open_study
 from clustagree_core.methods import METHODS
+from clustagree_core.pipeline.study import Study
 
 GOLUB_FILTER = {"floor": 100, "ceiling": 16_000, "min_fold": 5, "min_range": 500}
 VARIANTS = (

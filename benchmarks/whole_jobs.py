@@ -10,8 +10,8 @@ from benchmarks.kmeans_peers import score
 from benchmarks.measure import as_process, command, print_table, timed
 from benchmarks.peak import lloyd_seconds
 from benchmarks.r import HAS_R, r_command
+from clustagree_core._support.parallel import Workers
 from clustagree_core.api import open_study
-from clustagree_core.parallel import Workers
 from clustagree_core.perturb.runner import RunStore
 from clustagree_core.progress import Progress
 

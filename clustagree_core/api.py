@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from clustagree_core.analysis import Study
-from clustagree_core.cache import Cache
+from clustagree_core._support.parallel import Workers
 from clustagree_core.errors import InputError
-from clustagree_core.loading import Tabular, load_inputs
-from clustagree_core.parallel import Workers
+from clustagree_core.pipeline.analysis import Analysis
+from clustagree_core.pipeline.cache import Cache
+from clustagree_core.pipeline.saved.read import is_saved_analysis, open_saved
+from clustagree_core.pipeline.settings import Settings
+from clustagree_core.pipeline.study import Study
 from clustagree_core.prepare.scale import detect_scale
 from clustagree_core.progress import Progress
-from clustagree_core.result import Analysis
-from clustagree_core.saving.read import is_saved_analysis, open_saved
-from clustagree_core.settings import Settings
+from clustagree_core.read.arguments import Tabular, load_inputs
 
 _READING_OPTIONS = signature(load_inputs).parameters.keys() - {"data", "items"}
 
@@ -59,7 +59,7 @@ def open_study(
         study = Study(inputs, settings, workers=cores)
     study.check()
     k, last_named = study.settings.k, max(study.settings.cluster_names, default=0) + 1
-    if last_named > k and not study.reference_choice.method.chooses_k:
+    if last_named > k and not study.reference_choice.chooses_k:
         raise InputError(f"There is no cluster {last_named} to name: K is {k}.")
     return study
 

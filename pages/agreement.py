@@ -1,8 +1,8 @@
 import streamlit as st
 
-from clustagree_core.explain import sentences
-from clustagree_core.explain.tables import comparison_table
-from clustagree_core.figures.histograms import global_histogram
+from clustagree_core.present import sentences
+from clustagree_core.present.figures.histograms import global_histogram
+from clustagree_core.present.tables import comparison_table
 from pages.shared.choosing import summaries
 from pages.shared.navigation import enter_page, link, next_step
 from pages.shared.steps import require_analysis

@@ -4,7 +4,7 @@ from typing import Any
 import streamlit as st
 
 from clustagree_core.errors import InputError
-from clustagree_core.figures.sweep import sweep_panels
+from clustagree_core.present.figures.sweep import sweep_panels
 from clustagree_core.studies.sweep import sweep, sweep_key, sweep_seconds
 from clustagree_core.studies.trials import default_values, largest_k, sweepable
 from pages.shared import session, waiting

@@ -1,11 +1,11 @@
 import streamlit as st
 
-from clustagree_core.analysis import Study
-from clustagree_core.explain import clusters, consensus, overviews
-from clustagree_core.figures.consensus import consensus_map
-from clustagree_core.figures.heatmaps import cluster_heatmap
-from clustagree_core.figures.profiles import core_profiles
 from clustagree_core.judge.separation import NOT_SEPARATE
+from clustagree_core.pipeline.study import Study
+from clustagree_core.present import clusters, consensus, overviews
+from clustagree_core.present.figures.consensus import consensus_map
+from clustagree_core.present.figures.heatmaps import cluster_heatmap
+from clustagree_core.present.figures.profiles import core_profiles
 from pages.shared import session
 from pages.shared.navigation import enter_page, next_step
 from pages.shared.steps import require_analysis

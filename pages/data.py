@@ -1,8 +1,8 @@
 import streamlit as st
 
-from clustagree_core.explain.previews import set_aside, table_head
-from clustagree_core.explain.setup import split_notes
-from clustagree_core.figures.heatmaps import data_heatmap
+from clustagree_core.present.figures.heatmaps import data_heatmap
+from clustagree_core.present.previews import set_aside, table_head
+from clustagree_core.present.setup import split_notes
 from clustagree_core.server.workspace import problem_with
 from pages.shared import session
 from pages.shared.loading import layout_controls, load_controls, way_back

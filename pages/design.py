@@ -1,9 +1,9 @@
 import streamlit as st
 
 from clustagree_core.errors import InputError
-from clustagree_core.figures.samples import sample_components, sample_correlations
-from clustagree_core.io.source import Source
-from clustagree_core.prepare.design_frame import design_frame
+from clustagree_core.present.figures.samples import sample_components, sample_correlations
+from clustagree_core.read.design.design_frame import design_frame
+from clustagree_core.read.grids.source import Source
 from clustagree_core.server.workspace import problem_with
 from pages.shared import session
 from pages.shared.navigation import enter_page, next_step

@@ -1,12 +1,12 @@
 import streamlit as st
 
-from clustagree_core.explain import consensus, differences, sentences
-from clustagree_core.explain.screening import placed_differently
-from clustagree_core.explain.tables import cross_table
 from clustagree_core.export.tables import to_csv
-from clustagree_core.figures.flows import flow_diagram
-from clustagree_core.figures.profiles import robust_profiles
-from clustagree_core.result import Analysis
+from clustagree_core.interpret.screen import placed_differently
+from clustagree_core.pipeline.analysis import Analysis
+from clustagree_core.present import consensus, differences, sentences
+from clustagree_core.present.figures.flows import flow_diagram
+from clustagree_core.present.figures.profiles import robust_profiles
+from clustagree_core.present.tables import cross_table
 from pages.shared import session
 from pages.shared.item_view import pick_item, show_item
 from pages.shared.navigation import enter_page, link, next_step

@@ -5,7 +5,7 @@ import streamlit as st
 from clustagree_core.export.command import repeat_command
 from clustagree_core.export.files import GENE_LISTS, REPORT, WORKBOOK, exports, to_zip
 from clustagree_core.export.paragraph import CITATION, methods_paragraph
-from clustagree_core.saving.manifest import SAVED_NAME
+from clustagree_core.pipeline.saved.manifest import SAVED_NAME
 from pages.shared.navigation import enter_page
 from pages.shared.steps import require_analysis
 from pages.shared.widgets import download

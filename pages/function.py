@@ -4,10 +4,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from clustagree_core.figures.enrichment import enrichment_figure, enrichment_legend
-from clustagree_core.function.enrichment import find_functions
-from clustagree_core.function.wording import BACKGROUNDS, HIT_RATE_LEGEND
-from clustagree_core.inputs import Inputs
+from clustagree_core.interpret.enrichment.enrichment import find_functions
+from clustagree_core.interpret.enrichment.wording import BACKGROUNDS, HIT_RATE_LEGEND
+from clustagree_core.present.figures.enrichment import enrichment_figure, enrichment_legend
+from clustagree_core.read.inputs import Inputs
 from pages.shared import session
 from pages.shared.navigation import enter_page, next_step
 from pages.shared.steps import require_analysis, require_data

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from clustagree_core.examples import EXAMPLES
+from clustagree_core.server.examples import EXAMPLES
 from pages.shared.loading import way_back
 from pages.shared.navigation import enter_page, next_step
 from pages.shared.steps import example_button

@@ -3,9 +3,9 @@ from functools import partial
 import streamlit as st
 
 from clustagree_core.agreement.measures import WEIGHT_SCHEMES
-from clustagree_core.explain.setup import first_look, plan_sentence
-from clustagree_core.figures.profiles import cluster_profiles
 from clustagree_core.methods import METHODS
+from clustagree_core.present.figures.profiles import cluster_profiles
+from clustagree_core.present.setup import first_look, plan_sentence
 from clustagree_core.progress import describe_duration
 from pages.shared import choosing, session
 from pages.shared.navigation import enter_page, next_step

@@ -2,12 +2,12 @@ from typing import TypeVar
 
 import streamlit as st
 
-from clustagree_core.clusterings import Clustering
-from clustagree_core.explain import pictures
-from clustagree_core.figures import graphs
+from clustagree_core.interpret import pictures
 from clustagree_core.methods.base import MethodChoice
 from clustagree_core.methods.divisive import DIVISIVE, MAX_ITEMS
 from clustagree_core.methods.spectral import SPECTRAL
+from clustagree_core.pipeline.clustering import Clustering
+from clustagree_core.present.figures import graphs
 from pages.shared import waiting
 from pages.shared.navigation import enter_page, next_step
 from pages.shared.steps import clustered, require_study

@@ -2,7 +2,7 @@ from functools import partial
 
 import streamlit as st
 
-from clustagree_core.figures.studies import noise_curves, verdict_matrix
+from clustagree_core.present.figures.studies import noise_curves, verdict_matrix
 from clustagree_core.studies import robustness
 from pages.shared.choosing import title_of
 from pages.shared.navigation import enter_page, link, next_step

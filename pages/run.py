@@ -1,10 +1,10 @@
 import streamlit as st
 
-from clustagree_core.explain.setup import first_look
 from clustagree_core.judge.thresholds import fewest_runs
 from clustagree_core.perturb.models import PERTURBATIONS, suitable_models
+from clustagree_core.pipeline.settings import MAX_RUNS
+from clustagree_core.present.setup import first_look
 from clustagree_core.progress import describe_duration
-from clustagree_core.settings import MAX_RUNS
 from pages.shared.navigation import enter_page, next_step
 from pages.shared.steps import follow_runs, require_study, run_buttons, runs_so_far
 from pages.shared.waiting import PATIENCE_SECONDS

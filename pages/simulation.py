@@ -2,9 +2,9 @@ from functools import partial
 
 import streamlit as st
 
-from clustagree_core.explain import sentences
-from clustagree_core.figures.histograms import global_histogram
-from clustagree_core.figures.studies import perturbation_heatmaps, threshold_curve
+from clustagree_core.present import sentences
+from clustagree_core.present.figures.histograms import global_histogram
+from clustagree_core.present.figures.studies import perturbation_heatmaps, threshold_curve
 from clustagree_core.studies.simulation import DATA_SETS, SECONDS_EACH, Experiment, simulation_study
 from pages.shared import session
 from pages.shared.navigation import enter_page, next_step

@@ -6,11 +6,11 @@ import shutil
 
 import pytest
 
-from clustagree_core.bundle import ROOT
+from clustagree_core._support.bundle import ROOT
+from clustagree_core._support.option import flag_of
 from clustagree_core.cli import main
-from clustagree_core.options import flag_of
-from clustagree_core.prepare.options import Preparation
-from clustagree_core.settings import Settings
+from clustagree_core.pipeline.settings import Settings
+from clustagree_core.prepare.preparation import Preparation
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from playwright.sync_api import Browser
 
 from benchmarks.stress.visiting import Row
-from clustagree_core.simulate import simulate
+from clustagree_core.studies.simulated_data import simulate
 from tests.dashboard.browser import Visitor
 from tests.dashboard.launched import IMPATIENT, serving
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from playwright.sync_api import Browser
 
 from benchmarks.stress.visiting import Row, load, set_up
-from clustagree_core.bundle import ROOT
+from clustagree_core._support.bundle import ROOT
 from tests.dashboard.browser import Visitor
 from tests.dashboard.launched import free_port, listening, serving, until
 

@@ -7,8 +7,8 @@ from typing import Any
 from playwright.sync_api import Browser
 
 from clustagree_core.api import open_study
-from clustagree_core.saving.write import to_saved
-from clustagree_core.simulate import simulate
+from clustagree_core.pipeline.saved.write import to_saved
+from clustagree_core.studies.simulated_data import simulate
 from tests.dashboard.browser import Visitor
 
 UNDER_WAY = re.compile(r"copies: [1-9][\d,]* of")

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.datasets import REAL_DATA
-from clustagree_core.analysis import Study
+from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.api import open_study
-from clustagree_core.arrays import Floats, Ints
+from clustagree_core.pipeline.study import Study
 
 PATIENTS, GENES = 70, 800
 GROUP_DISTANCE = 6  # in deviations along the leading component

@@ -6,9 +6,9 @@ import numpy as np
 
 from benchmarks.validation.experiments import NOISE_LEVELS, experiments, judge
 from benchmarks.validation.intervals import of_count, of_mean
-from clustagree_core.analysis import Study
-from clustagree_core.arrays import Floats, Ints
+from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.judge.verdict import DISAGREE, MOVED, REGROUPED
+from clustagree_core.pipeline.study import Study
 
 COUNTS = (2, 5, 10, 60, 70, 80, 90, 130, 160, 180, 200)
 FEW = 10

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.agreement.matching import match_to_reference
-from clustagree_core.analysis import Study
 from clustagree_core.api import open_study
-from clustagree_core.arrays import Floats, Ints
 from clustagree_core.judge.comparison import score
 from clustagree_core.judge.verdict import Verdict, reach_verdict
+from clustagree_core.pipeline.study import Study
 from clustagree_core.progress import Progress
-from clustagree_core.simulate import CLUSTER_SIZES, simulate
+from clustagree_core.studies.simulated_data import CLUSTER_SIZES, simulate
 
 EXPERIMENTS = 24
 RUNS = 499  # alpha x (runs + 1) is whole, so rounding does not lower the rates

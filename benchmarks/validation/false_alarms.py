@@ -7,9 +7,9 @@ import numpy as np
 
 from benchmarks.validation.experiments import experiments, judge
 from benchmarks.validation.intervals import of_mean, of_pairs
-from clustagree_core.analysis import Study
-from clustagree_core.arrays import Floats
+from clustagree_core._support.arrays import Floats
 from clustagree_core.judge.verdict import DISAGREE, Verdict
+from clustagree_core.pipeline.study import Study
 
 FRESH = 80
 PAPER_NOISE = 0.4

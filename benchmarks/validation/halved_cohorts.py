@@ -9,10 +9,10 @@ from sklearn.metrics import roc_auc_score, silhouette_samples
 from benchmarks.validation.calibration import calibration_error, came_back
 from benchmarks.validation.cohorts import real_cohorts, study_of
 from benchmarks.validation.experiments import judge
-from clustagree_core.analysis import Study
-from clustagree_core.arrays import Ints
+from clustagree_core._support.arrays import Ints
 from clustagree_core.judge.verdict import AGREE, CORE, DISAGREE, INCONCLUSIVE
 from clustagree_core.methods.steps import nearest_centre
+from clustagree_core.pipeline.study import Study
 
 SPLITS, RUNS = 4, 199
 MODELS: dict[str, dict[str, Any]] = {

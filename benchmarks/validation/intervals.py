@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import stats
 
-from clustagree_core.arrays import Floats
+from clustagree_core._support.arrays import Floats
 
 
 def of_count(hits: int, trials: int) -> str:

@@ -11,8 +11,8 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.datasets import REAL_DATA
 from benchmarks.validation.calibration import calibration_error, came_back
 from clustagree_core import InputError
+from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.api import open_study
-from clustagree_core.arrays import Floats, Ints
 from clustagree_core.judge.verdict import CORE
 from clustagree_core.methods import kmeans
 from clustagree_core.progress import Progress

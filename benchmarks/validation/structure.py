@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from benchmarks.validation.intervals import of_count, of_mean
 from clustagree_core import assess
-from clustagree_core.arrays import Floats
+from clustagree_core._support.arrays import Floats
 from clustagree_core.judge.structure import check_structure
 from clustagree_core.judge.verdict import CORE
 from clustagree_core.prepare.standardize import standardize

@@ -10,15 +10,15 @@ from numpy.random import Generator
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.validation.cohorts import real_cohorts, simulated_cohort, study_of
-from clustagree_core.analysis import Study
+from clustagree_core._support.arrays import Floats
 from clustagree_core.api import open_study
-from clustagree_core.arrays import Floats
 from clustagree_core.judge import separation
 from clustagree_core.judge.clouds import BATCH, Cut
 from clustagree_core.judge.separation import GRADED, NOT_SEPARATE, SEPARATE, Separation
 from clustagree_core.judge.verdict import CORE
+from clustagree_core.pipeline.study import Study
 from clustagree_core.progress import Progress
-from clustagree_core.simulate import simulate
+from clustagree_core.studies.simulated_data import simulate
 
 COHORTS, KS, GENE_SETS = 200, (2, 3, 4, 5, 6), 10
 SHAPES = ("normal", "heavy tails", "several samples of each patient", "gradient", "skewed")

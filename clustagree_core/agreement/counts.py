@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from clustagree_core.arrays import Ints
+from clustagree_core._support.arrays import Ints
 
 BLOCK_CELLS = 2**17  # labels counted at once: the codes stay in the processor's cache
 

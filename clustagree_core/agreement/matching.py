@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.agreement.counts import contingency
-from clustagree_core.arrays import Floats, Ints
 
 UNLABELLED = -1
 

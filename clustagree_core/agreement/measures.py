@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.agreement.counts import Counts, overall_counts
-from clustagree_core.arrays import Floats, Ints
 from clustagree_core.errors import InputError
 
 Weights = tuple[float, float, float, float]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.agreement.counts import Counts, contingency, item_counts, overall_counts
 from clustagree_core.agreement.matching import UNLABELLED
 from clustagree_core.agreement.measures import (
@@ -15,7 +16,6 @@ from clustagree_core.agreement.measures import (
     pair_weights,
     textbook_indices,
 )
-from clustagree_core.arrays import Floats, Ints
 from clustagree_core.errors import InputError
 
 MAX_TABLE_CELLS = 10**8

@@ -7,18 +7,18 @@ import time
 from pathlib import Path
 from typing import Any
 
-from clustagree_core.analysis import Study
+from clustagree_core._support.parallel import Workers
 from clustagree_core.api import inspect_file, open_study
 from clustagree_core.errors import InputError
-from clustagree_core.explain import sentences
-from clustagree_core.explain.separation import separation_sentence
 from clustagree_core.export.folder import check_writable, write_files
 from clustagree_core.export.tables import to_csv
-from clustagree_core.parallel import Workers
+from clustagree_core.pipeline.analysis import Analysis
+from clustagree_core.pipeline.saved.manifest import ENDING
+from clustagree_core.pipeline.saved.write import to_saved
+from clustagree_core.pipeline.study import Study
+from clustagree_core.present import sentences
+from clustagree_core.present.separation import separation_sentence
 from clustagree_core.progress import Progress
-from clustagree_core.result import Analysis
-from clustagree_core.saving.manifest import ENDING
-from clustagree_core.saving.write import to_saved
 from clustagree_core.studies import robustness, simulation
 
 

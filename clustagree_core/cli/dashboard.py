@@ -5,7 +5,7 @@ import re
 import runpy
 import sys
 
-from clustagree_core.bundle import ROOT
+from clustagree_core._support.bundle import ROOT
 from clustagree_core.errors import InputError
 
 

@@ -6,11 +6,11 @@ from dataclasses import MISSING, Field
 from typing import Any, NoReturn
 
 from clustagree_core import __version__
+from clustagree_core._support.option import flag_of
 from clustagree_core.errors import InputError
 from clustagree_core.methods import METHODS
-from clustagree_core.options import flag_of
-from clustagree_core.prepare.options import Preparation
-from clustagree_core.settings import Settings
+from clustagree_core.pipeline.settings import Settings
+from clustagree_core.prepare.preparation import Preparation
 
 
 class _Parser(argparse.ArgumentParser):

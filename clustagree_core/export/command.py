@@ -3,12 +3,12 @@
 import shlex
 from dataclasses import MISSING
 
-from clustagree_core.inputs import Inputs, labels_role
-from clustagree_core.options import flag_of
-from clustagree_core.prepare.options import Preparation
-from clustagree_core.result import Analysis
-from clustagree_core.saving.manifest import SAVED_NAME
-from clustagree_core.settings import Settings
+from clustagree_core._support.option import flag_of
+from clustagree_core.pipeline.analysis import Analysis
+from clustagree_core.pipeline.saved.manifest import SAVED_NAME
+from clustagree_core.pipeline.settings import Settings
+from clustagree_core.prepare.preparation import Preparation
+from clustagree_core.read.inputs import Inputs, labels_role
 
 _OUT = "--out=repeated"
 

@@ -8,20 +8,20 @@ from functools import partial
 
 import pandas as pd
 
-from clustagree_core.analysis import Study
-from clustagree_core.arrays import Mask
-from clustagree_core.explain.clusters import cluster_table
-from clustagree_core.explain.consensus import robust_clusters, robust_items
-from clustagree_core.explain.tables import comparison_table
+from clustagree_core._support.arrays import Mask
 from clustagree_core.export.command import repeat_command
 from clustagree_core.export.paragraph import CITATION, methods_paragraph
 from clustagree_core.export.tables import to_csv
 from clustagree_core.export.workbook import to_workbook
-from clustagree_core.function.enrichment import find_functions
+from clustagree_core.interpret.enrichment.enrichment import find_functions
 from clustagree_core.judge.verdict import CORE, MOVED
-from clustagree_core.result import Analysis
-from clustagree_core.saving.manifest import SAVED_NAME
-from clustagree_core.saving.write import to_saved
+from clustagree_core.pipeline.analysis import Analysis
+from clustagree_core.pipeline.saved.manifest import SAVED_NAME
+from clustagree_core.pipeline.saved.write import to_saved
+from clustagree_core.pipeline.study import Study
+from clustagree_core.present.clusters import cluster_table
+from clustagree_core.present.consensus import robust_clusters, robust_items
+from clustagree_core.present.tables import comparison_table
 
 REPORT, WORKBOOK, GENE_LISTS = "report.html", "results.xlsx", "clusters.gmt"
 

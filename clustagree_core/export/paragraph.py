@@ -1,16 +1,16 @@
 """A methods paragraph for a paper, filled from the analysis."""
 
 from clustagree_core import __version__
-from clustagree_core.explain import sentences
-from clustagree_core.explain.separation import separation_sentence
-from clustagree_core.function.enrichment import find_functions
+from clustagree_core._support.wording import CAUTION, joined
+from clustagree_core.interpret.enrichment.enrichment import find_functions
 from clustagree_core.judge.fit import CLEAR_CORRELATION, CLEAR_NOISE
 from clustagree_core.judge.separation import FEWEST_MEMBERS
 from clustagree_core.judge.verdict import CORE_STABILITY
 from clustagree_core.methods import parse_method
 from clustagree_core.perturb.models import NOISE, REPEAT
-from clustagree_core.result import Analysis
-from clustagree_core.wording import CAUTION, joined
+from clustagree_core.pipeline.analysis import Analysis
+from clustagree_core.present import sentences
+from clustagree_core.present.separation import separation_sentence
 
 CITATION = (
     "Liu X, Lee S-C, Casella G, Peter GF (2008). Assessing agreement of clustering methods with "

@@ -9,18 +9,18 @@ import plotly.graph_objects as go
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
-from clustagree_core.explain import clusters, consensus, differences, overviews, sentences
-from clustagree_core.explain.screening import Screen
-from clustagree_core.explain.separation import separation_sentence
-from clustagree_core.explain.tables import comparison_table, cross_table, item_table
 from clustagree_core.export.command import repeat_command
 from clustagree_core.export.paragraph import CITATION, methods_paragraph
-from clustagree_core.figures import enrichment, flows, heatmaps, histograms, profiles
-from clustagree_core.figures.consensus import consensus_map
-from clustagree_core.figures.style import TOOLBAR
-from clustagree_core.function.enrichment import find_functions
-from clustagree_core.function.wording import HIT_RATE_LEGEND
-from clustagree_core.result import Analysis
+from clustagree_core.interpret.enrichment.enrichment import find_functions
+from clustagree_core.interpret.enrichment.wording import HIT_RATE_LEGEND
+from clustagree_core.interpret.screen import Screen
+from clustagree_core.pipeline.analysis import Analysis
+from clustagree_core.present import clusters, consensus, differences, overviews, sentences
+from clustagree_core.present.figures import enrichment, flows, heatmaps, histograms, profiles
+from clustagree_core.present.figures.consensus import consensus_map
+from clustagree_core.present.figures.style import TOOLBAR
+from clustagree_core.present.separation import separation_sentence
+from clustagree_core.present.tables import comparison_table, cross_table, item_table
 
 MAX_ROWS = 300
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from clustagree_core._support.arrays import Floats, Ints, Mask
 from clustagree_core.agreement.counts import contingencies, item_counts, overall_counts
 from clustagree_core.agreement.measures import Weights, agreement
-from clustagree_core.arrays import Floats, Ints, Mask
 from clustagree_core.judge.thresholds import fewest_runs, threshold_rank
 
 MOVED_SHARE = 0.25  # of its cluster: an item that fails with less has moved

@@ -8,9 +8,9 @@ from typing import Self
 
 import numpy as np
 
-from clustagree_core.arrays import Floats, Ints, Mask
+from clustagree_core._support.arrays import Floats, Ints, Mask
+from clustagree_core._support.projections import principal_components
 from clustagree_core.methods.kmeans import polished_copies
-from clustagree_core.projections import principal_components
 
 ROTATIONS, BATCH = 200, 20
 STARTS = 10

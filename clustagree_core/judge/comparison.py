@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.agreement.matching import UNLABELLED
 from clustagree_core.agreement.measures import pair_weights
 from clustagree_core.agreement.pairwise import Agreement, measure_agreement
-from clustagree_core.arrays import Floats, Ints
 from clustagree_core.judge.baseline import Baseline, overall_agreement, score_runs
 from clustagree_core.judge.thresholds import p_value
 

@@ -5,7 +5,7 @@ They are not independent evidence: in threes, the samples of any cloud look like
 
 import numpy as np
 
-from clustagree_core.arrays import Floats, Ints, Mask
+from clustagree_core._support.arrays import Floats, Ints, Mask
 
 LARGEST = 10
 STEP = 0.75  # the farthest relative is at most this far, beside the nearest stranger

@@ -5,7 +5,7 @@ Stability is not enough: with few clusters, a gene of pure noise often stays whe
 
 import numpy as np
 
-from clustagree_core.arrays import Floats, Ints, Mask
+from clustagree_core._support.arrays import Floats, Ints, Mask
 from clustagree_core.prepare.standardize import standardize
 
 CHANCE = 0.05

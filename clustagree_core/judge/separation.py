@@ -7,12 +7,12 @@ from itertools import combinations
 
 import numpy as np
 
+from clustagree_core._support.arrays import Floats, Ints, Mask
+from clustagree_core._support.projections import narrowed
 from clustagree_core.agreement.matching import cluster_means
-from clustagree_core.arrays import Floats, Ints, Mask
 from clustagree_core.judge.clouds import Cut
 from clustagree_core.judge.families import one_of_each_family
 from clustagree_core.methods.steps import nearest_centre
-from clustagree_core.projections import narrowed
 
 SEPARATE, GRADED, NOT_SEPARATE, TOO_SMALL = "separate", "graded", "not separate", "too small"
 

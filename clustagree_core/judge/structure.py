@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustagree_core.arrays import Floats
+from clustagree_core._support.arrays import Floats
 from clustagree_core.judge.thresholds import p_value
 from clustagree_core.prepare.standardize import distinct_rows, standardize
 

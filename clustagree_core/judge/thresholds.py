@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from clustagree_core.arrays import Floats
+from clustagree_core._support.arrays import Floats
 from clustagree_core.errors import InputError
 
 ALPHAS = (0.01, 0.05, 0.1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustagree_core.arrays import Floats, Mask, Texts
+from clustagree_core._support.arrays import Floats, Mask, Texts
 from clustagree_core.judge.baseline import MOVED_SHARE
 from clustagree_core.judge.comparison import Comparison
 from clustagree_core.judge.thresholds import is_close_call, threshold

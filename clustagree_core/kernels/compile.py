@@ -7,7 +7,7 @@ from typing import Any
 import numba
 import numpy as np
 
-from clustagree_core.arrays import Floats
+from clustagree_core._support.arrays import Floats
 
 
 def kernel(function: Callable[..., Any]) -> Any:

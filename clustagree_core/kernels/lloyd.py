@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustagree_core.arrays import Floats, Ints
+from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.kernels.compile import inlined, kernel
 from clustagree_core.kernels.lanes import (
     LANES,

@@ -5,7 +5,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from clustagree_core.arrays import Floats, Ints
+from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.kernels.compile import as_float32, kernel
 
 LEVELS = 2**16

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from llvmlite.binding import get_host_cpu_features
 
-from clustagree_core.arrays import Floats
+from clustagree_core._support.arrays import Floats
 from clustagree_core.kernels.compile import inlined, kernel
 from clustagree_core.kernels.lanes import (
     LANES,

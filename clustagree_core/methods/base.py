@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from clustagree_core.arrays import Floats, Ints
+from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.errors import InputError
 
 MAX_CLUSTERS = 100
@@ -56,16 +56,20 @@ class Method:
     summary: str
     # (values, k, seed, **parameters) -> one label from 0 up for each item
     cluster: Callable[..., Ints]
-    # (items, features, k) -> rough seconds on one core, for estimates and for sizing tasks
-    seconds: Callable[[int, int, int], float]
+    # (items, features, k) -> rough seconds on one core, for estimates and for sizing tasks.
+    # Without it, the time that the data itself took is used.
+    seconds: Callable[[int, int, int], float] | None
     parameters: tuple[Parameter, ...] = ()
     max_items: int | None = None
     too_large_advice: str = "Filter the data, or choose another method."
     chooses_k: bool = False
+    replaces_k: str = ""  # a parameter that, once set, decides the number of clusters
     compact: bool = True  # its clusters gather about centres; else they can have any shape
     releases_gil: bool = False  # else it must run in a process, or it would freeze every visitor
     # (copies, k, seeds, starts) -> labels, where many perturbed copies are faster in one call
     cluster_copies: Callable[[Floats, int, Ints, int], Ints] | None = None
+    # (values, labels, **parameters) -> items x clusters, for a method with soft memberships
+    memberships: Callable[..., Floats] | None = None
     # (values, **parameters), raising for settings that do not suit the data. Never given a copy.
     check: Callable[..., None] | None = None
 
@@ -110,6 +114,10 @@ class MethodChoice:
         return MethodChoice(self.method, tuple(sorted(kept)))
 
     @property
+    def chooses_k(self) -> bool:
+        return self.method.chooses_k or self.method.replaces_k in dict(self.changed)
+
+    @property
     def needs_features(self) -> bool:
         """Most methods see nothing but the Euclidean distances between items."""
         return self.options.get("distance", "euclidean") != "euclidean"
@@ -125,7 +133,8 @@ class MethodChoice:
         return int(dict(self.changed).get(OWN_K.name, k))
 
     def seconds(self, shape: tuple[int, ...], k: int) -> float:
-        return self.method.seconds(shape[0], shape[1], self.n_clusters(k))
+        formula = self.method.seconds
+        return formula(shape[0], shape[1], self.n_clusters(k)) if formula else 0.0
 
     def fits(self, n_items: int) -> bool:
         return n_items <= (self.method.max_items or n_items)

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from clustagree_core.arrays import Floats, Ints
+from clustagree_core._support.arrays import Floats, Ints
+from clustagree_core.methods import pam
 from clustagree_core.methods.base import MAX_CLUSTERS, Method, Parameter
-from clustagree_core.methods.pam import PAM, find_medoids
+from clustagree_core.methods.pam import find_medoids
 from clustagree_core.methods.steps import nearest_centre, without_gaps
 
 DRAWS, SIZE = 10, 1000
@@ -28,7 +29,7 @@ def cluster(values: Floats, k: int, seed: int, draws: int, size: int) -> Ints:
 
 def seconds(n: int, d: int, k: int) -> float:
     return (
-        PAM.seconds(n, d, k) if n <= SIZE else DRAWS * (PAM.seconds(SIZE, d, k) + 1e-9 * n * d * k)
+        pam.seconds(n, d, k) if n <= SIZE else DRAWS * (pam.seconds(SIZE, d, k) + 1e-9 * n * d * k)
     )
 
 

@@ -5,7 +5,7 @@ from itertools import count
 
 import numpy as np
 
-from clustagree_core.arrays import Ints
+from clustagree_core._support.arrays import Ints
 from clustagree_core.methods.steps import kmeans_step
 from clustagree_core.methods.walk import Weights, among, eigenpairs, pieces_of
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from clustagree_core.arrays import Floats, Ints
+from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.methods.base import Method
 from clustagree_core.methods.graph import NEIGHBORS, neighbour_graph
 from clustagree_core.methods.steps import after_merges

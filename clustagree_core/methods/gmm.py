@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from clustagree_core._support.arrays import Floats, Ints
+from clustagree_core._support.projections import principal_components
 from clustagree_core.agreement.matching import cluster_means
-from clustagree_core.arrays import Floats, Ints
 from clustagree_core.methods.base import Method, Parameter
 from clustagree_core.methods.steps import kmeans_step, without_gaps
-from clustagree_core.projections import principal_components
 
 _ITEMS_PER_DIMENSION = 5  # in each cluster, for its covariance to mean something
 _MAX_DIMENSIONS = 20

@@ -4,10 +4,10 @@ from functools import partial
 
 import numpy as np
 
-from clustagree_core.arrays import Floats, Ints
+from clustagree_core._support.arrays import Floats, Ints
+from clustagree_core._support.projections import narrowed
 from clustagree_core.methods.base import Method, Parameter
 from clustagree_core.methods.steps import after_merges
-from clustagree_core.projections import narrowed
 
 
 def ward(values: Floats, k: int, seed: int) -> Ints:

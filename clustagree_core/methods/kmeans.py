@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clustagree_core.arrays import Floats, Ints
+from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.methods.base import Method, Parameter
 
 TOLERANCE = 1e-4  # scikit-learn's

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clustagree_core.arrays import Floats, Ints
+from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.methods.base import Method
 
 
@@ -22,12 +22,16 @@ def cluster(values: Floats, k: int, seed: int) -> Ints:
     return find_medoids(values, k)[1]
 
 
+def seconds(n: int, d: int, k: int) -> float:
+    return n * n * (2.2e-9 * k + 1e-10 * d)
+
+
 PAM = Method(
     name="pam",
     title="PAM",
     summary="Like k-means, but each cluster gathers about one real profile, so outliers pull less.",
     cluster=cluster,
-    seconds=lambda n, d, k: n * n * (2.2e-9 * k + 1e-10 * d),
+    seconds=seconds,
     max_items=10_000,
     too_large_advice="Choose CLARA (clara), which is PAM for large data, or filter the data.",
 )

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from clustagree_core.arrays import Floats, Ints
+from clustagree_core._support.arrays import Floats, Ints
+from clustagree_core._support.projections import principal_components
 from clustagree_core.methods.base import Method, Parameter
 from clustagree_core.methods.steps import nearest_centre, without_gaps
-from clustagree_core.projections import principal_components
 
 _STEPS_PER_NODE = 200
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from clustagree_core.arrays import Floats, Ints
+from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.errors import InputError
 from clustagree_core.methods.base import Method, Parameter
 from clustagree_core.methods.cuts import multicut, recursive

@@ -4,9 +4,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from clustagree_core.arrays import Floats, Ints
+from clustagree_core._support.arrays import Floats, Ints
+from clustagree_core._support.projections import with_fixed_signs
 from clustagree_core.methods.graph import Graph
-from clustagree_core.projections import with_fixed_signs
 
 Weights: TypeAlias = Any  # a symmetric scipy.sparse.csr_array
 

@@ -6,7 +6,7 @@ one, though other patients would have given other clusters.
 
 import numpy as np
 
-from clustagree_core.arrays import Floats, Ints
+from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.perturb.plan import RunPlan
 
 VOTERS = 3

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from clustagree_core.arrays import Floats
+from clustagree_core._support.arrays import Floats
 from clustagree_core.errors import InputError
 from clustagree_core.perturb.cohort import draw_cohorts, place_samples
 from clustagree_core.perturb.plan import Perturbation, RunPlan
-from clustagree_core.prepare.design import Design
 from clustagree_core.prepare.gaps import fill_gaps
-from clustagree_core.prepare.pipeline import Prepared
+from clustagree_core.prepare.prepared import Prepared
+from clustagree_core.read.design.design import Design
 
 
 def add_noise(plan: RunPlan, runs: range) -> Floats:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.agreement.matching import cluster_means
-from clustagree_core.arrays import Floats, Ints
-from clustagree_core.prepare.design import Design
+from clustagree_core.read.design.design import Design
 
 MANY_ITEMS = 20  # for each centre: then the paper's estimate is within 3%, and is kept
 

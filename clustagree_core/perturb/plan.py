@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from clustagree_core.arrays import Floats, Ints
+from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.methods.base import MethodChoice
-from clustagree_core.prepare.design import Design
 from clustagree_core.prepare.scatter import Scatter
+from clustagree_core.read.design.design import Design
 
 BLOCK_VALUES = 2**18  # perturbed values made at once: they stay in the processor's cache
 _CLUSTERING_STREAM, _PERTURBING_STREAM = 1, 2

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clustagree_core.arrays import Ints
-from clustagree_core.parallel import Workers
+from clustagree_core._support.arrays import Ints
+from clustagree_core._support.parallel import Workers
 from clustagree_core.perturb.plan import RunPlan
 from clustagree_core.progress import Progress
 

@@ -5,11 +5,11 @@ from typing import Self
 
 import numpy as np
 
-from clustagree_core.arrays import Floats, Ints, Mask, Texts
+from clustagree_core._support.arrays import Floats, Ints, Mask, Texts
+from clustagree_core._support.wording import counted
 from clustagree_core.errors import InputError
-from clustagree_core.prepare.design import Design
 from clustagree_core.prepare.scatter import Scatter
-from clustagree_core.wording import counted
+from clustagree_core.read.design.design import Design
 
 
 @dataclass

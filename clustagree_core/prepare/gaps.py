@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from clustagree_core.arrays import Floats
-from clustagree_core.prepare.design import Design
+from clustagree_core._support.arrays import Floats
+from clustagree_core.read.design.design import Design
 
 NEIGHBOURS = 10
 

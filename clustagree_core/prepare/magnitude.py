@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from clustagree_core.arrays import Floats, Texts
+from clustagree_core._support.arrays import Floats, Texts
+from clustagree_core._support.wording import quoted
 from clustagree_core.prepare.draft import Draft
-from clustagree_core.wording import quoted
 
 STRAY_FACTOR = 20
 SMALLEST_SPREAD = 1e-6

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustagree_core.arrays import Floats, Ints, Mask
+from clustagree_core._support.arrays import Floats, Ints, Mask
 
 
 class Moderated(NamedTuple):

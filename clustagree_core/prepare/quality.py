@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustagree_core.arrays import Floats
+from clustagree_core._support.arrays import Floats
+from clustagree_core._support.projections import principal_components
+from clustagree_core._support.wording import listed
 from clustagree_core.errors import InputError
-from clustagree_core.io.table import Table
-from clustagree_core.prepare.design import Design
-from clustagree_core.prepare.options import Preparation
-from clustagree_core.prepare.pipeline import log_values
-from clustagree_core.projections import principal_components
-from clustagree_core.wording import listed
+from clustagree_core.prepare.preparation import Preparation
+from clustagree_core.prepare.prepared import log_values
+from clustagree_core.read.design.design import Design
+from clustagree_core.read.table import Table
 
 MAX_SAMPLES = 2000
 MAX_GENES = 5000

@@ -5,12 +5,12 @@ from typing import Self
 
 import numpy as np
 
-from clustagree_core.arrays import Floats, Ints
+from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.errors import InputError
-from clustagree_core.prepare.design import Design, Sample
 from clustagree_core.prepare.draft import Draft
 from clustagree_core.prepare.moderation import moderate
 from clustagree_core.prepare.scatter import Scatter
+from clustagree_core.read.design.design import Design, Sample
 
 FEW_GENES = 20
 

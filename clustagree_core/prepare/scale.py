@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from clustagree_core.arrays import Floats
+from clustagree_core._support.arrays import Floats
+from clustagree_core._support.wording import caution, counted, quoted
 from clustagree_core.errors import InputError
 from clustagree_core.prepare.draft import Draft
-from clustagree_core.wording import caution, counted, quoted
 
 SCALES = {
     "counts": "read counts",

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from clustagree_core.arrays import Floats, Ints, Mask
+from clustagree_core._support.arrays import Floats, Ints, Mask
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from clustagree_core.arrays import Texts
+from clustagree_core._support.arrays import Texts
+from clustagree_core._support.wording import counted, listed
 from clustagree_core.errors import InputError
-from clustagree_core.io.ids import spoiled_ids
-from clustagree_core.io.names import match_names
 from clustagree_core.prepare.draft import Draft
 from clustagree_core.prepare.standardize import extremes
-from clustagree_core.wording import counted, listed
+from clustagree_core.read.ids import spoiled_ids
+from clustagree_core.read.names import match_names
 
 
 def clip(draft: Draft, floor: float | None, ceiling: float | None) -> None:

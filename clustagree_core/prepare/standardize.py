@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clustagree_core.arrays import Floats, Ints, Mask
+from clustagree_core._support.arrays import Floats, Ints, Mask
 
 MIN_FEATURES = 3  # two standardised values can only say "up" or "down"
 

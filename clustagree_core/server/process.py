@@ -6,7 +6,7 @@ import threading
 import time
 from importlib import import_module
 
-from clustagree_core.parallel import Workers
+from clustagree_core._support.parallel import Workers
 from clustagree_core.server.registry import BUDGET_BYTES, Registry
 
 REGISTRY = Registry(
@@ -24,8 +24,8 @@ def _keep_house() -> None:
 def _warm_up() -> None:
     """Import libraries and load or compile the kernels while the first visitor chooses data."""
     from clustagree_core.api import assess
-    from clustagree_core.figures.histograms import global_histogram
-    from clustagree_core.simulate import simulate
+    from clustagree_core.present.figures.histograms import global_histogram
+    from clustagree_core.studies.simulated_data import simulate
 
     global_histogram(assess(simulate()[::10], k=2, runs=20, workers=1), [])
     for library in ("scipy.stats", "sklearn.metrics"):

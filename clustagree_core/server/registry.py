@@ -4,8 +4,8 @@ import secrets
 import threading
 import time
 
+from clustagree_core._support.parallel import Workers
 from clustagree_core.errors import InputError
-from clustagree_core.parallel import Workers
 from clustagree_core.server.jobs import JobQueue
 from clustagree_core.server.workspace import Workspace
 

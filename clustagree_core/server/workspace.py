@@ -8,20 +8,20 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from clustagree_core.analysis import Study
-from clustagree_core.cache import Cache
+from clustagree_core._support.parallel import Workers
 from clustagree_core.errors import InputError
-from clustagree_core.inputs import Inputs, read_inputs
-from clustagree_core.io.source import Source
-from clustagree_core.io.table import Layout
 from clustagree_core.judge.thresholds import fewest_runs
-from clustagree_core.parallel import Workers
-from clustagree_core.prepare.design_frame import edited
+from clustagree_core.pipeline.cache import Cache
+from clustagree_core.pipeline.saved.read import is_saved_analysis, open_saved
+from clustagree_core.pipeline.settings import Settings
+from clustagree_core.pipeline.study import Study
 from clustagree_core.progress import Progress
-from clustagree_core.saving.read import is_saved_analysis, open_saved
+from clustagree_core.read.design.design_frame import edited
+from clustagree_core.read.grids.source import Source
+from clustagree_core.read.inputs import Inputs, read_inputs
+from clustagree_core.read.table import Layout
 from clustagree_core.server.jobs import Job, JobQueue
 from clustagree_core.server.sizes import size_of
-from clustagree_core.settings import Settings
 
 RUNS = "runs"  # the kind of job that makes the main result
 FIRST_K = 6

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from clustagree_core.analysis import Study
+from clustagree_core._support.wording import joined
 from clustagree_core.judge.separation import FEWEST_MEMBERS, NOT_SEPARATE, SEPARATE, Separation
+from clustagree_core.pipeline.study import Study
 from clustagree_core.studies.criteria import SILHOUETTE_ITEMS
 from clustagree_core.studies.trials import FOLDS, Trials
-from clustagree_core.wording import joined
 
 MISCLASSIFIED = ".misclassified"  # ends the name of a column that compares with known classes
 # Scores this close to the best count as equally good.
@@ -135,7 +135,7 @@ def how_computed(study: Study, trials: Trials) -> tuple[str, ...]:
         notes = [f"Computed with k-means, because {own.method.title} chooses its own K."]
     else:
         title, k = trials.choice.method.title, trials.choice.n_clusters(study.settings.k)
-        at = "" if trials.setting == "k" or own.method.chooses_k else f", at K = {k}"
+        at = "" if trials.setting == "k" or own.chooses_k else f", at K = {k}"
         title = trials.choice.title if trials.setting == "k" else title
         notes = [f"Computed with your reference method, {title}{at}."]
     if used < n_items:

@@ -5,10 +5,10 @@ from contextlib import suppress
 
 import numpy as np
 
+from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.agreement.counts import contingency
 from clustagree_core.agreement.matching import UNLABELLED, match_to_reference
 from clustagree_core.agreement.measures import textbook_indices
-from clustagree_core.arrays import Floats, Ints
 from clustagree_core.errors import InputError
 from clustagree_core.perturb.plan import RunPlan
 from clustagree_core.studies.gap import ClusterFree, within_squares

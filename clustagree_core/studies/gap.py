@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from clustagree_core.arrays import Floats, Ints, Mask
+from clustagree_core._support.arrays import Floats, Ints, Mask
 from clustagree_core.prepare.standardize import standardize
 
 ERRORS = 2  # on a flat curve, the highest of a dozen values often leads by one standard error

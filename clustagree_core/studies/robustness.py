@@ -7,14 +7,14 @@ from typing import Any
 
 import pandas as pd
 
-from clustagree_core.analysis import Study
-from clustagree_core.cache import Cache
+from clustagree_core._support.wording import joined
 from clustagree_core.errors import InputError, WorkerLostError
 from clustagree_core.judge.thresholds import fewest_runs
 from clustagree_core.judge.verdict import AGREE
+from clustagree_core.pipeline.analysis import Analysis
+from clustagree_core.pipeline.cache import Cache
+from clustagree_core.pipeline.study import Study
 from clustagree_core.progress import Progress
-from clustagree_core.result import Analysis
-from clustagree_core.wording import joined
 
 RUNS = 200  # for each variant on the pages: enough for a verdict that is not close
 QUICK_SECONDS = 120

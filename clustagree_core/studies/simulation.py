@@ -5,15 +5,15 @@ from typing import Any
 
 import pandas as pd
 
-from clustagree_core.analysis import Study
+from clustagree_core._support.parallel import Workers
 from clustagree_core.errors import InputError
-from clustagree_core.inputs import Inputs
-from clustagree_core.io.read import table_from_frame
 from clustagree_core.judge.verdict import AGREE, DISAGREE
-from clustagree_core.parallel import Workers
+from clustagree_core.pipeline.settings import Settings
+from clustagree_core.pipeline.study import Study
 from clustagree_core.progress import Progress
-from clustagree_core.settings import Settings
-from clustagree_core.simulate import CLUSTER_SIZES, simulate
+from clustagree_core.read.inputs import Inputs
+from clustagree_core.read.table_reader import table_from_frame
+from clustagree_core.studies.simulated_data import CLUSTER_SIZES, simulate
 
 DATA_SETS = 100
 NOISE_LEVELS = (0.1, 0.2, 0.3, 0.4, 0.6, 0.8)

@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clustagree_core.analysis import Study
-from clustagree_core.arrays import Ints
+from clustagree_core._support.arrays import Ints
+from clustagree_core._support.hashing import fingerprint
 from clustagree_core.errors import InputError
-from clustagree_core.hashing import fingerprint
-from clustagree_core.io.names import made_unique
 from clustagree_core.methods import parse_method
 from clustagree_core.methods.divisive import DIVISIVE, modularity_curve
 from clustagree_core.perturb.plan import RunPlan
+from clustagree_core.pipeline.study import Study
 from clustagree_core.progress import Progress
+from clustagree_core.read.names import made_unique
 from clustagree_core.studies import advice, criteria
 from clustagree_core.studies.gap import ClusterFree, gap_statistic, near_peak
 from clustagree_core.studies.trials import Trial, Trials
@@ -40,7 +40,7 @@ def sweep(
 ) -> Sweep:
     """Raises `InputError` for bad input, and `StoppedError` when asked to stop."""
     trials = Trials.of(study, setting, values)
-    data, with_gap = study.prepared.values[trials.rows], not trials.choice.method.chooses_k
+    data, with_gap = study.prepared.values[trials.rows], not trials.choice.chooses_k
     gather = partial(_gather, study, trials, progress)
 
     attempts = gather(
@@ -111,7 +111,7 @@ def sweep_key(study: Study, setting: str = "k", values: Sequence[float] | None =
     """Equal for sweeps with equal results. Choosing one of the swept values does not change it."""
     options = study.settings.options()
     used = {name: value for name, value in options.items() if name not in _NOT_IN_KEY}
-    own = study.reference_choice if study.reference_choice.method.chooses_k else None
+    own = study.reference_choice if study.reference_choice.chooses_k else None
     trials, classes = Trials.of(study, setting, values).each, _known_classes(study)
     return fingerprint(study.prepared.key, used, own, trials, list(classes), *classes.values())
 

@@ -6,13 +6,13 @@ from typing import Self
 
 import numpy as np
 
-from clustagree_core.analysis import Study
-from clustagree_core.arrays import Floats, Ints
+from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.errors import InputError
 from clustagree_core.methods import parse_method
 from clustagree_core.methods.base import MAX_CLUSTERS, MethodChoice, Parameter
 from clustagree_core.methods.steps import without_gaps
 from clustagree_core.perturb.plan import seconds_per_run
+from clustagree_core.pipeline.study import Study
 
 LARGEST_K = 15
 MAX_VALUES = 100
@@ -79,7 +79,7 @@ class Trials:
         if not 0 < len(values) <= MAX_VALUES:
             raise InputError(f"Give from 1 to {MAX_VALUES} values to try, not {len(values):,}.")
         if setting == "k":
-            own_k = choice.method.chooses_k
+            own_k = choice.chooses_k
             choice = parse_method("kmeans") if own_k else choice.with_setting("k", None)
             each = [Trial(k, choice, k, seed) for k in _checked_k(study, values)]
         else:

@@ -6,12 +6,12 @@ from typing import Any
 
 import streamlit as st
 
-from clustagree_core.analysis import Study
-from clustagree_core.inputs import Inputs
-from clustagree_core.io.source import Source
-from clustagree_core.io.table import Labelling
 from clustagree_core.methods import METHODS, parse_method
 from clustagree_core.methods.base import MAX_CLUSTERS, Parameter
+from clustagree_core.pipeline.study import Study
+from clustagree_core.read.grids.source import Source
+from clustagree_core.read.inputs import Inputs
+from clustagree_core.read.table import Labelling
 from pages.shared import session
 from pages.shared.widgets import bound, setting, upload
 

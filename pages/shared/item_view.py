@@ -2,23 +2,23 @@
 
 import streamlit as st
 
-from clustagree_core.arrays import Ints
-from clustagree_core.explain import lists
-from clustagree_core.explain.common import count_of
-from clustagree_core.explain.item import (
+from clustagree_core._support.arrays import Ints
+from clustagree_core._support.hashing import fingerprint
+from clustagree_core.pipeline.analysis import Analysis
+from clustagree_core.present import lists
+from clustagree_core.present.common import count_of
+from clustagree_core.present.figures.consensus import together_map
+from clustagree_core.present.figures.heatmaps import items_heatmap
+from clustagree_core.present.figures.histograms import local_histogram
+from clustagree_core.present.figures.profiles import item_likeness, item_profile, list_profiles
+from clustagree_core.present.item import (
     companion_legend,
     companion_table,
     flag_reasons,
     item_sentence,
     item_title,
 )
-from clustagree_core.explain.tables import item_table
-from clustagree_core.figures.consensus import together_map
-from clustagree_core.figures.heatmaps import items_heatmap
-from clustagree_core.figures.histograms import local_histogram
-from clustagree_core.figures.profiles import item_likeness, item_profile, list_profiles
-from clustagree_core.hashing import fingerprint
-from clustagree_core.result import Analysis
+from clustagree_core.present.tables import item_table
 from pages.shared.text import bullets, literal
 from pages.shared.widgets import chart, fitted_columns
 

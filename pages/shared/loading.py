@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from clustagree_core.examples import EXAMPLES, Example
-from clustagree_core.inputs import Inputs
-from clustagree_core.io.source import Source
-from clustagree_core.io.table import Layout
+from clustagree_core.read.grids.source import Source
+from clustagree_core.read.inputs import Inputs
+from clustagree_core.read.table import Layout
+from clustagree_core.server.examples import EXAMPLES, Example
 from pages.shared import session
 from pages.shared.text import literal
 from pages.shared.widgets import action_button, bound, paste, upload

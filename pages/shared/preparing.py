@@ -4,9 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from clustagree_core.analysis import Study
-from clustagree_core.io.source import Source
+from clustagree_core.pipeline.study import Study
 from clustagree_core.prepare.scale import SCALES
+from clustagree_core.read.grids.source import Source
 from pages.shared import session
 from pages.shared.widgets import action_button, bound, paste, setting, upload
 

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from clustagree_core.explain.clusters import STATUS_ORDER
-from clustagree_core.explain.screening import Screen
-from clustagree_core.result import Analysis
+from clustagree_core.interpret.screen import Screen
+from clustagree_core.pipeline.analysis import Analysis
+from clustagree_core.present.clusters import STATUS_ORDER
 
 _PASTED = "pasted list"
 

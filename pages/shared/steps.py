@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from clustagree_core.analysis import Study
-from clustagree_core.examples import EXAMPLES, Example
-from clustagree_core.explain.sentences import context_line, data_line
-from clustagree_core.explain.setup import first_look
-from clustagree_core.figures.histograms import agreement_histogram
-from clustagree_core.hashing import fingerprint
+from clustagree_core._support.hashing import fingerprint
 from clustagree_core.judge.thresholds import fewest_runs
+from clustagree_core.pipeline.analysis import Analysis
+from clustagree_core.pipeline.study import Study
+from clustagree_core.present.figures.histograms import agreement_histogram
+from clustagree_core.present.sentences import context_line, data_line
+from clustagree_core.present.setup import first_look
 from clustagree_core.progress import describe_duration
-from clustagree_core.result import Analysis
+from clustagree_core.server.examples import EXAMPLES, Example
 from clustagree_core.server.workspace import RUNS, problem_with
 from pages.shared import session, waiting
 from pages.shared.navigation import link, step_button

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from clustagree_core.explain import sentences
-from clustagree_core.explain.separation import separation_sentence
 from clustagree_core.judge.separation import NOT_SEPARATE
 from clustagree_core.judge.verdict import AGREE, DISAGREE
-from clustagree_core.result import Analysis
+from clustagree_core.pipeline.analysis import Analysis
+from clustagree_core.present import sentences
+from clustagree_core.present.separation import separation_sentence
 from pages.shared.text import literal
 
 

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 import streamlit as st
 
+from clustagree_core._support.wording import counted
 from clustagree_core.progress import Progress, describe_duration
 from clustagree_core.server.jobs import Job
-from clustagree_core.wording import counted
 from pages.shared import session
 from pages.shared.text import literal
 from pages.shared.widgets import action_button

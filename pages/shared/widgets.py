@@ -9,11 +9,11 @@ import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from clustagree_core.analysis import Study
 from clustagree_core.export.tables import to_csv
-from clustagree_core.figures.style import TOOLBAR
-from clustagree_core.io.source import Source
 from clustagree_core.judge.thresholds import ALPHAS
+from clustagree_core.pipeline.study import Study
+from clustagree_core.present.figures.style import TOOLBAR
+from clustagree_core.read.grids.source import Source
 from pages.shared import session
 
 

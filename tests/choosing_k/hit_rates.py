@@ -4,7 +4,7 @@ import numpy as np
 
 from benchmarks.validation.cohorts import simulated_cohort, study_of
 from clustagree_core.progress import Progress
-from clustagree_core.simulate import simulate
+from clustagree_core.studies.simulated_data import simulate
 from clustagree_core.studies.sweep import sweep
 from tests.choosing_k.studies import swept
 from tests.core.datasets import blobs, distinct_patterns

@@ -6,7 +6,7 @@ import pytest
 
 from clustagree_core.api import open_study
 from clustagree_core.errors import InputError
-from clustagree_core.figures.sweep import sweep_panels
+from clustagree_core.present.figures.sweep import sweep_panels
 from clustagree_core.progress import Progress, StoppedError
 from clustagree_core.server.process import REGISTRY
 from clustagree_core.studies.sweep import sweep, sweep_key

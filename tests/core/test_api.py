@@ -6,7 +6,7 @@ import pytest
 
 from clustagree_core import InputError, assess, compare
 from clustagree_core.api import inspect_file, open_study
-from clustagree_core.saving.write import to_saved
+from clustagree_core.pipeline.saved.write import to_saved
 from tests.core.datasets import blobs, frame, waves
 from tests.export.make_fixture import full_study
 

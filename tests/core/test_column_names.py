@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clustagree_core.prepare.column_names import guess_design
+from clustagree_core.read.design.column_names import guess_design
 
 
 def header(path):

@@ -8,7 +8,7 @@ from distributed import Client, LocalCluster
 from clustagree_core import InputError, assess
 from clustagree_core.api import open_study
 from clustagree_core.progress import Progress
-from clustagree_core.simulate import simulate
+from clustagree_core.studies.simulated_data import simulate
 
 
 @pytest.fixture(scope="module")

@@ -4,10 +4,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from clustagree_core.prepare.design import Design, Sample
 from clustagree_core.prepare.draft import Draft
 from clustagree_core.prepare.moderation import moderate
 from clustagree_core.prepare.replicates import moderated_variances
+from clustagree_core.read.design.design import Design, Sample
 
 R = json.loads(Path(__file__).with_name("limma.json").read_text())
 

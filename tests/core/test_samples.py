@@ -9,7 +9,7 @@ import pytest
 from clustagree_core import assess
 from clustagree_core.api import open_study
 from clustagree_core.cli import main
-from clustagree_core.explain.tables import cross_table
+from clustagree_core.present.tables import cross_table
 from tests.core.datasets import blobs, frame, z_scores
 
 FILTER = ["--floor", "100", "--ceiling", "16000", "--min-fold", "5", "--min-range", "500"]

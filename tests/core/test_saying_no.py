@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from clustagree_core import assess
-from clustagree_core.explain.separation import structure_sentence
 from clustagree_core.judge.structure import check_structure
+from clustagree_core.present.separation import structure_sentence
 from tests.core.datasets import blobs, distinct_patterns, frame, waves, with_classes, z_scores
 
 

@@ -7,9 +7,9 @@ import pytest
 from benchmarks.validation.cohorts import simulated_cohort, study_of
 from clustagree_core import assess
 from clustagree_core.api import open_study
-from clustagree_core.explain.clusters import cluster_table
-from clustagree_core.explain.separation import separation_sentence
 from clustagree_core.export.report import to_report
+from clustagree_core.present.clusters import cluster_table
+from clustagree_core.present.separation import separation_sentence
 from clustagree_core.progress import Progress
 from clustagree_core.studies.sweep import sweep
 from tests.core.datasets import blobs, cohort, frame, waves

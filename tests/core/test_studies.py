@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 
 from clustagree_core import assess
+from clustagree_core._support.parallel import Workers
 from clustagree_core.api import open_study
 from clustagree_core.cli import main
-from clustagree_core.examples import FOLDER
-from clustagree_core.parallel import Workers
 from clustagree_core.progress import Progress, StoppedError
-from clustagree_core.simulate import simulate
+from clustagree_core.server.examples import FOLDER
 from clustagree_core.studies import robustness
+from clustagree_core.studies.simulated_data import simulate
 from clustagree_core.studies.simulation import Experiment, simulation_study
 from tests.core.datasets import frame, waves
 

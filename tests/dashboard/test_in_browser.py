@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from clustagree_core import assess
-from clustagree_core.examples import FOLDER
-from clustagree_core.simulate import simulate
+from clustagree_core.server.examples import FOLDER
+from clustagree_core.studies.simulated_data import simulate
 from tests.dashboard.browser import Visitor
 from tests.dashboard.launched import IMPATIENT, serving
 

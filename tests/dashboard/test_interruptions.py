@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from clustagree_core.cli import main
-from clustagree_core.simulate import simulate
+from clustagree_core.studies.simulated_data import simulate
 from tests.dashboard.launched import Launched, until
 
 # The command, reporting every step, so that a test sees the first finished runs.

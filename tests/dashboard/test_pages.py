@@ -3,10 +3,10 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from clustagree_core.bundle import ROOT
-from clustagree_core.examples import EXAMPLES
-from clustagree_core.io.source import Source
+from clustagree_core._support.bundle import ROOT
 from clustagree_core.progress import Progress
+from clustagree_core.read.grids.source import Source
+from clustagree_core.server.examples import EXAMPLES
 from clustagree_core.server.process import REGISTRY
 from clustagree_core.server.workspace import RUNS
 

@@ -9,13 +9,13 @@ import psutil
 import pytest
 
 from clustagree_core import InputError
+from clustagree_core._support.parallel import Workers
 from clustagree_core.api import open_study
-from clustagree_core.parallel import Workers
 from clustagree_core.progress import Progress
 from clustagree_core.server.jobs import Job, JobQueue
 from clustagree_core.server.registry import Registry
 from clustagree_core.server.workspace import RUNS
-from clustagree_core.simulate import simulate
+from clustagree_core.studies.simulated_data import simulate
 from tests.dashboard.launched import until, workers_of
 from tests.dashboard.test_workspaces import PATIENCE, opened
 

@@ -3,16 +3,16 @@ import threading
 import pytest
 
 from clustagree_core import InputError
-from clustagree_core.examples import EXAMPLES
-from clustagree_core.loading import load_inputs
-from clustagree_core.parallel import Workers
+from clustagree_core._support.parallel import Workers
+from clustagree_core.pipeline.settings import Settings
 from clustagree_core.progress import Progress
+from clustagree_core.read.arguments import load_inputs
 from clustagree_core.server import registry
+from clustagree_core.server.examples import EXAMPLES
 from clustagree_core.server.jobs import Job, JobQueue
 from clustagree_core.server.registry import Registry
 from clustagree_core.server.workspace import RUNS, problem_with
-from clustagree_core.settings import Settings
-from clustagree_core.simulate import simulate
+from clustagree_core.studies.simulated_data import simulate
 
 PATIENCE = 120
 

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from clustagree_core.api import open_study
+from clustagree_core.pipeline.saved.manifest import VERSION
+from clustagree_core.pipeline.saved.write import to_saved
 from clustagree_core.progress import Progress
-from clustagree_core.saving.manifest import VERSION
-from clustagree_core.saving.write import to_saved
 from tests.core.datasets import frame, waves
 
 

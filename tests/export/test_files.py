@@ -9,11 +9,11 @@ import pytest
 
 from clustagree_core.api import open_study
 from clustagree_core.cli import main
-from clustagree_core.examples import FOLDER
 from clustagree_core.export.command import repeat_command
 from clustagree_core.export.files import exports
 from clustagree_core.progress import Progress
-from clustagree_core.simulate import simulate
+from clustagree_core.server.examples import FOLDER
+from clustagree_core.studies.simulated_data import simulate
 from tests.export import awkward
 
 

@@ -8,16 +8,16 @@ import pandas as pd
 import pytest
 
 from clustagree_core import InputError, assess
+from clustagree_core._support.parallel import Workers
 from clustagree_core.api import open_study
-from clustagree_core.examples import EXAMPLES
 from clustagree_core.export.files import exports
-from clustagree_core.io.source import Source
 from clustagree_core.methods.base import MethodChoice
-from clustagree_core.parallel import Workers
 from clustagree_core.perturb.plan import RunPlan
+from clustagree_core.pipeline.saved import read
+from clustagree_core.pipeline.saved.write import to_saved
 from clustagree_core.progress import Progress
-from clustagree_core.saving import read
-from clustagree_core.saving.write import to_saved
+from clustagree_core.read.grids.source import Source
+from clustagree_core.server.examples import EXAMPLES
 from clustagree_core.server.registry import Registry
 from tests.export.make_fixture import full_study
 

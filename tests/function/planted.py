@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from clustagree_core.api import open_study
-from clustagree_core.function.enrichment import find_functions
+from clustagree_core.interpret.enrichment.enrichment import find_functions
 from clustagree_core.progress import Progress
 
 

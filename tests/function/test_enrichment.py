@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from scipy.stats import false_discovery_control, fisher_exact
 
-from clustagree_core.figures.enrichment import enrichment_figure, enrichment_legend
-from clustagree_core.function.enrichment import find_functions
-from clustagree_core.function.set_kinds import kind_of
+from clustagree_core.interpret.enrichment.enrichment import find_functions
+from clustagree_core.interpret.enrichment.set_kinds import kind_of
+from clustagree_core.present.figures.enrichment import enrichment_figure, enrichment_legend
 from tests.function.planted import SETS, functions_of, genes, study_of, table
 
 COUNTS = ["cluster", "set", "overlap", "cluster_size", "set_size", "background_size"]

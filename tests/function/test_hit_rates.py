@@ -5,8 +5,8 @@ import pytest
 from scipy.stats import binomtest, false_discovery_control, hypergeom
 
 from benchmarks.suggestions import held_out_suggestions
-from clustagree_core.function import hit_rates
-from clustagree_core.function.enrichment import find_functions
+from clustagree_core.interpret.enrichment import hit_rates
+from clustagree_core.interpret.enrichment.enrichment import find_functions
 from tests.function.planted import functions_of, genes, study_of, table
 
 REST = {"rest": genes(20, 60)}

@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from clustagree_core.function.significance import benjamini_hochberg, upper_tail
+from clustagree_core.interpret.enrichment.significance import benjamini_hochberg, upper_tail
 
 FROM_R = json.loads(Path(__file__).with_name("phyper.json").read_text())
 each_background = pytest.mark.parametrize("r", FROM_R, ids=lambda r: str(r["total"]))

@@ -1,8 +1,8 @@
 import pytest
 
 from clustagree_core import assess
-from clustagree_core.function.enrichment import find_functions
-from clustagree_core.function.set_kinds import FUNCTION, kind_of
+from clustagree_core.interpret.enrichment.enrichment import find_functions
+from clustagree_core.interpret.enrichment.set_kinds import FUNCTION, kind_of
 
 
 @pytest.fixture(scope="module")

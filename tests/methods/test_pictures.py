@@ -3,13 +3,13 @@ import pytest
 from sklearn.decomposition import PCA
 
 from clustagree_core.api import open_study
-from clustagree_core.examples import EXAMPLES
-from clustagree_core.explain import pictures
-from clustagree_core.figures import graphs
+from clustagree_core.interpret import pictures
 from clustagree_core.methods import parse_method
 from clustagree_core.methods.divisive import DIVISIVE
 from clustagree_core.methods.spectral import SPECTRAL
+from clustagree_core.present.figures import graphs
 from clustagree_core.progress import Progress
+from clustagree_core.server.examples import EXAMPLES
 from tests.core.datasets import blobs, distinct_patterns, frame, with_classes
 from tests.dashboard.test_pages import visit, workspace_with
 

@@ -1,1 +1,0 @@
-"""An analysis in sentences and tables, for the pages, the report and the command."""

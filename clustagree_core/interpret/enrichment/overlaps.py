@@ -1,0 +1,80 @@
+"""Every cluster against every gene set.
+
+Clusters, by their number from 1, and the background are masks over the catalogue's genes. Tables
+have a row for each cluster and set that share a gene, indexed by the set's position.
+"""
+
+from collections.abc import Mapping
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from clustagree_core._support.arrays import Floats, Ints, Mask
+from clustagree_core.interpret.enrichment.catalogue import Catalogue
+from clustagree_core.interpret.enrichment.significance import FDR, benjamini_hochberg, upper_tail
+
+
+def overlap_table(
+    catalogue: Catalogue, clusters: Mapping[int, Mask], background: Mask
+) -> tuple[pd.DataFrame, int]:
+    """By cluster and then by p, with the shared genes; and the number of tests behind them."""
+    table, n_tests = _tests(catalogue, clusters, background)
+    names = [text for genes in clusters.values() for text in _shared(catalogue, genes & background)]
+    return _named_in_order(catalogue, table.assign(genes=pd.array(names, "str"))), n_tests
+
+
+def significant_overlaps(
+    catalogue: Catalogue, clusters: Mapping[int, Mask], background: Mask
+) -> pd.DataFrame:
+    """The significant rows of `overlap_table` without the genes, which take most of its time."""
+    table, _ = _tests(catalogue, clusters, background)
+    return _named_in_order(catalogue, only_significant(table))
+
+
+def only_significant(table: pd.DataFrame) -> pd.DataFrame:
+    return table[table["adjusted_p"] <= FDR]
+
+
+def _tests(
+    catalogue: Catalogue, clusters: Mapping[int, Mask], background: Mask
+) -> tuple[pd.DataFrame, int]:
+    """In the order of the clusters and then of the sets."""
+    inside = np.array(list(clusters.values())) & background
+    set_sizes, total = background.astype(int) @ catalogue.members, int(background.sum())
+    counts, cluster_sizes = catalogue.count_in_sets(inside), inside.sum(axis=1)
+    row, at = np.nonzero(counts)
+    overlap, size = counts[row, at], cluster_sizes[row]
+    n_tests = int(np.count_nonzero(set_sizes) * np.count_nonzero(cluster_sizes))
+    p_values = _p_values(overlap, set_sizes[at], size, total)
+    columns = {
+        "cluster": np.array(list(clusters))[row],
+        "overlap": overlap,
+        "cluster_size": size,
+        "set_size": set_sizes[at],
+        "background_size": total,
+        "fold": overlap / size * total / set_sizes[at],
+        "p_value": p_values,
+        "adjusted_p": benjamini_hochberg(p_values, n_tests),
+    }
+    return pd.DataFrame(columns, index=at), n_tests
+
+
+def _p_values(overlap: Ints, set_size: Ints, cluster_size: Ints, total: int) -> Floats:
+    """In a large ontology most overlaps repeat the three counts of another."""
+    shape = (total + 1,) * 3
+    which, distinct = pd.factorize(np.ravel_multi_index((overlap, set_size, cluster_size), shape))
+    overlap, set_size, cluster_size = np.unravel_index(distinct, shape)
+    return np.asarray(upper_tail(overlap, set_size, cluster_size, total)[which])
+
+
+def _shared(catalogue: Catalogue, genes: Mask) -> list[str]:
+    by_set = catalogue.members[np.flatnonzero(genes)].tocsc()
+    names, edges = catalogue.genes[genes][by_set.indices].tolist(), np.unique(by_set.indptr)
+    return [", ".join(names[a:b]) for a, b in pairwise(edges.tolist())]
+
+
+def _named_in_order(catalogue: Catalogue, table: pd.DataFrame) -> pd.DataFrame:
+    table.insert(1, "set", pd.array(catalogue.sets, "str")[table.index])
+    table.insert(2, "kind", pd.array(catalogue.kinds, "str")[table.index])
+    return table.sort_values(["cluster", "p_value", "set"], kind="stable")

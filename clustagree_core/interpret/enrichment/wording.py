@@ -1,0 +1,129 @@
+"""Enrichment and suggestions in a biologist's words, as plain text."""
+
+import numpy as np
+import pandas as pd
+
+from clustagree_core._support.arrays import Mask
+from clustagree_core._support.wording import counted, joined, listed, quoted
+from clustagree_core.interpret.enrichment import hit_rates
+from clustagree_core.interpret.enrichment.catalogue import Catalogue
+from clustagree_core.interpret.enrichment.significance import FDR
+from clustagree_core.judge.verdict import CORE
+from clustagree_core.pipeline.analysis import Analysis
+
+BACKGROUNDS = {
+    "analysed": "analysed genes",
+    "table": "genes of the whole table",
+    "annotated": "analysed genes with an annotation",
+}
+FEW_MATCHED = 0.25
+HIT_RATE_LEGEND = (
+    "The hit rate is how often the hypothesis was right for known core genes of the same cluster, "
+    "hidden while it was chosen. The chance rate is the share of all known genes that have the "
+    "function. Unstudied genes may be right less often than known ones."
+)
+_WHY_NOT = {
+    hit_rates.NOT_ENRICHED: "no function is enriched",
+    hit_rates.TOO_FEW: (
+        f"no enriched function could be tried on {hit_rates.FEWEST_HIDDEN} hidden known core genes"
+    ),
+    hit_rates.MOSTLY_WRONG: (
+        f"the leading functions were right for under {hit_rates.LOWEST_HIT_RATE:.0%} of the hidden "
+        "known genes"
+    ),
+    hit_rates.BORDERLINE: (
+        f"the best hit rate reached {hit_rates.LOWEST_HIT_RATE:.0%}, but by so little that it may "
+        "be luck"
+    ),
+    hit_rates.LIKE_CHANCE: (
+        "the function that fits is so common among known genes that it did not clearly beat chance"
+    ),
+}
+
+
+def matching(analysis: Analysis, catalogue: Catalogue, analysed: Mask, matched: Mask) -> str:
+    n_genes, n_matched = int(analysed.sum()), int(matched.sum())
+    if not n_matched:
+        return _why_none_match(analysis, catalogue)
+    n_sets = np.count_nonzero(analysed.astype(int) @ catalogue.members)
+    text = (
+        f"The gene sets cover {n_matched:,} of the {n_genes:,} analysed genes "
+        f"({n_matched / n_genes:.0%}), in {n_sets:,} of {counted(len(catalogue.sets), 'set')}."
+    )
+    if catalogue.column is not None:
+        text += (
+            f" Genes were matched by the column {quoted(catalogue.column)}, which fits the sets "
+            "better than the ids do."
+        )
+    if n_genes < (n_rows := len(analysis.prepared.kept)):
+        text += f" A gene on several of the {n_rows:,} rows counts once."
+    if n_matched < FEW_MATCHED * n_genes:
+        text += " That is few: check that the sets are for this organism and this kind of id."
+    return text
+
+
+def _why_none_match(analysis: Analysis, catalogue: Catalogue) -> str:
+    if catalogue.members.nnz:
+        return (
+            "No analysed gene is in a gene set: the sets' genes were all set aside before "
+            "clustering. Filter fewer genes, or use other sets."
+        )
+    theirs = next(iter((analysis.inputs.gene_sets or {}).values()))
+    return (
+        f"No id matches the gene sets: they have names such as {listed(theirs[:2])} where the "
+        f"table has {listed(analysis.prepared.ids[:2])}. Use sets for this organism with the "
+        "table's kind of id, or add gene descriptions with a column of the sets' kind."
+    )
+
+
+def finding(analysis: Analysis, significant: pd.DataFrame, n_tests: int) -> str:
+    rate = f"at a false discovery rate of {FDR:.0%}"
+    if not n_tests and analysis.settings.enrich == "core":
+        return "No cluster has core genes to test. Test all their genes instead."
+    if significant.empty:
+        return f"No cluster is enriched for any gene set {rate} ({counted(n_tests, 'test')})."
+    best = significant.nsmallest(1, "p_value").iloc[0]
+    n_enriched, reference = significant["cluster"].nunique(), analysis.reference
+    return (
+        f"{n_enriched} of {counted(len(reference.clusters), 'cluster')} "
+        f"{'is' if n_enriched == 1 else 'are'} enriched for a gene set {rate}. The clearest is "
+        f"cluster {reference.name_of(int(best['cluster']) - 1)}, for {best['set']}: "
+        f"{best['overlap']:,} of its {best['cluster_size']:,} tested genes, "
+        f"{best['fold']:.1f} times the background's share."
+    )
+
+
+def suggesting(analysis: Analysis, unknown: pd.DataFrame, checked: pd.DataFrame) -> str:
+    if not (analysis.status == CORE).any():
+        return "Functions are suggested only for core genes, and no gene is core."
+    if unknown.empty:
+        return "No core gene lacks a function in these sets, so there is nothing to suggest."
+    text = f"These sets give no function for {counted(len(unknown), 'core gene')}"
+    if located := int((unknown["known_location"] != "").sum()):
+        text += f" (only a location for {located:,})"
+    furthest = checked.groupby("cluster")["outcome"].max()
+    outcome = unknown["cluster"].map(furthest).fillna(hit_rates.NOT_ENRICHED)
+    if n_suggested := int((outcome == hit_rates.PASSED).sum()):
+        text += (
+            f". For {n_suggested:,} of them the cluster suggests one that was right for over "
+            f"{hit_rates.LOWEST_HIT_RATE:.0%} of its known core genes when they were hidden: a "
+            "hypothesis to test, not an annotation."
+        )
+    else:
+        text += ", and none can be suggested."
+    for failure, reason in _WHY_NOT.items():
+        if numbers := list(map(str, unknown["cluster"][outcome == failure].unique())):
+            where = f"cluster{'s' * (len(numbers) > 1)} {joined(numbers)}"
+            text += f" There is no suggestion in {where}, where {reason}."
+    return text
+
+
+def method(analysis: Analysis, n_background: int, n_tests: int) -> str:
+    settings = analysis.settings
+    return (
+        f"The {'core ' * (settings.enrich == 'core')}genes of each cluster were tested for "
+        "over-representation in each gene set by the one-sided hypergeometric test, against the "
+        f"{n_background:,} {BACKGROUNDS[settings.background]}. P-values were adjusted over all "
+        f"{counted(n_tests, 'test')} by the Benjamini-Hochberg method, and called significant at "
+        f"a false discovery rate of {FDR:.0%}."
+    )

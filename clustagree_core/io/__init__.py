@@ -1,1 +1,0 @@
-"""Reading files and data frames: bytes -> Grid -> Sheet -> Table or Labelling."""

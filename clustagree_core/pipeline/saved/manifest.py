@@ -1,0 +1,70 @@
+"""The JSON part of a saved analysis. A change to it, or to a type in it, is a new version."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from clustagree_core.judge.separation import Separation
+from clustagree_core.judge.structure import Structure
+from clustagree_core.read.design.design import Design
+from clustagree_core.read.formats.gene_lists import GeneList
+from clustagree_core.read.table import Labelling, Layout, SkippedRow
+
+FORMAT, VERSION = "clustagree analysis", 2
+ENDING = ".clustagree"
+SAVED_NAME = f"analysis{ENDING}"
+MANIFEST = "analysis.json"
+SCATTER_ARRAYS = ("offsets", "deviations", "residuals")
+
+Columns = dict[str, list[str]]
+
+
+class Header(Struct):
+    format: str
+    version: int
+
+
+class TablePart(Struct, kw_only=True):
+    name: str
+    format: str
+    id_column: str
+    ids: tuple[str, ...]
+    columns: tuple[str, ...]
+    row_annotations: Columns
+    column_annotations: Columns
+    skipped: tuple[SkippedRow, ...]
+    notes: tuple[str, ...]
+
+
+class SheetPart(Struct, kw_only=True):
+    design: Design
+    annotations: Columns
+    notes: tuple[str, ...]
+
+
+class PreparedPart(Struct, kw_only=True):
+    features: Design
+    notes: list[str]
+    steps: tuple[str, ...]
+    scale: str
+    size_factors: dict[str, float]
+    freedom: int = 0  # of the residuals, where replicates give some
+
+
+class Manifest(Header, kw_only=True):
+    written_by: str
+    settings: dict[str, Any]
+    table: TablePart
+    layout: Layout
+    origins: dict[str, str]
+    labels: tuple[str | Labelling, ...]
+    samples: SheetPart | None
+    genes: GeneList | None
+    gene_sets: dict[str, tuple[str, ...]] | None
+    descriptions: Columns | None
+    prepared: PreparedPart
+    structure: Structure
+    clustered: list[str]  # the methods in the rows of clusterings.npy
+    refused: dict[str, str]  # the others, with their reasons
+    separation: Separation | None = None
+    sigma: float | None = None  # the estimate that the runs were made with

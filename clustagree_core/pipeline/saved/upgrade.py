@@ -1,0 +1,37 @@
+"""Bringing files of earlier formats up to the present one."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from clustagree_core.errors import InputError
+from clustagree_core.perturb.noise_level import residual_deviations
+from clustagree_core.pipeline.settings import Settings
+from clustagree_core.pipeline.study import Stored
+from clustagree_core.prepare.prepared import Prepared, prepare
+from clustagree_core.read.inputs import Inputs
+
+
+def from_version_1(stored: Stored, inputs: Inputs, settings: Settings) -> Stored:
+    """It lacks the items' spreads, the replicates' residuals, and the noise level of its runs."""
+    prepared, labels = stored.prepared, stored.clusterings.get(settings.reference)
+    sigma = None
+    if isinstance(labels, np.ndarray):  # its estimate made no allowance for the centres
+        compact = np.unique(labels, return_inverse=True)[1]
+        sigma = float(residual_deviations(prepared.values, compact, prepared.features).mean())
+    with suppress(InputError):  # what it does hold opens all the same
+        prepared = _completed(prepared, inputs, settings)
+    return replace(stored, prepared=prepared, sigma=sigma)
+
+
+def _completed(prepared: Prepared, inputs: Inputs, settings: Settings) -> Prepared:
+    options = settings.preparation
+    if options.items == "genes":  # the saved genes are kept, whichever a filter would keep now
+        options = replace(options, fdr=1, top=None)
+    fresh = prepare(inputs.table, inputs.design, options, inputs.genes.ids if inputs.genes else ())
+    if fresh.features != prepared.features or not np.isin(prepared.kept, fresh.kept).all():
+        return prepared
+    rows = np.searchsorted(fresh.kept, prepared.kept)
+    scatter = fresh.scatter and fresh.scatter.of_genes(rows)
+    return replace(prepared, spreads=fresh.spreads[rows], scatter=scatter)

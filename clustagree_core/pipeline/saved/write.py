@@ -1,0 +1,95 @@
+"""Saving a study."""
+
+import io
+import zipfile
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from clustagree_core import __version__
+from clustagree_core.errors import InputError
+from clustagree_core.pipeline.saved import manifest
+from clustagree_core.pipeline.study import Stored, Study
+
+
+def to_saved(study: Study) -> bytes:
+    stored = study.stored()
+    prepared = stored.prepared
+    clustered = {
+        m: labels for m, labels in stored.clusterings.items() if not isinstance(labels, InputError)
+    }
+    arrays = {
+        "table": study.inputs.table.values,
+        "values": prepared.values,
+        "spreads": prepared.spreads,
+        "kept": prepared.kept.astype(np.int64),
+        "clusterings": np.array(list(clustered.values()), np.uint8).reshape(-1, len(prepared.kept)),
+        "runs": stored.runs,
+    }
+    if prepared.noise is not None:
+        arrays["noise"] = prepared.noise
+    if scatter := prepared.scatter:
+        arrays |= {name: getattr(scatter, name) for name in manifest.SCATTER_ARRAYS}
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        description = _describe(study, stored, list(clustered))
+        archive.writestr(manifest.MANIFEST, msgspec.json.encode(description, enc_hook=_plain))
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
+    return file.getvalue()
+
+
+def _describe(study: Study, stored: Stored, clustered: list[str]) -> manifest.Manifest:
+    inputs, table, prepared = study.inputs, study.inputs.table, stored.prepared
+    sheet = inputs.samples
+    return manifest.Manifest(
+        manifest.FORMAT,
+        manifest.VERSION,
+        written_by=__version__,
+        settings=study.settings.options(),
+        table=manifest.TablePart(
+            name=table.name,
+            format=table.format,
+            id_column=table.id_column,
+            ids=table.ids,
+            columns=table.columns,
+            row_annotations=_columns(table.row_annotations),
+            column_annotations=_columns(table.column_annotations),
+            skipped=table.skipped,
+            notes=table.notes,
+        ),
+        layout=inputs.layout,
+        origins=dict(inputs.origins),
+        labels=inputs.labels,
+        samples=None
+        if sheet is None
+        else manifest.SheetPart(
+            design=sheet.design, annotations=_columns(sheet.annotations), notes=sheet.notes
+        ),
+        genes=inputs.genes,
+        gene_sets=None if inputs.gene_sets is None else dict(inputs.gene_sets),
+        descriptions=None if inputs.descriptions is None else _columns(inputs.descriptions),
+        prepared=manifest.PreparedPart(
+            features=prepared.features,
+            notes=prepared.notes.tolist(),
+            steps=prepared.steps,
+            scale=prepared.scale,
+            size_factors=prepared.size_factors,
+            freedom=prepared.scatter.freedom if prepared.scatter else 0,
+        ),
+        structure=stored.structure,
+        separation=stored.separation,
+        sigma=stored.sigma,
+        clustered=clustered,
+        refused={m: str(why) for m, why in stored.clusterings.items() if m not in clustered},
+    )
+
+
+def _columns(frame: pd.DataFrame) -> manifest.Columns:
+    return {str(name): cells.tolist() for name, cells in frame.items()}
+
+
+def _plain(scalar: np.generic) -> object:
+    return scalar.item()

@@ -1,0 +1,236 @@
+"""The steps of preparation, in their order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from clustagree_core._support.arrays import Floats, Ints, Texts
+from clustagree_core._support.hashing import fingerprint
+from clustagree_core._support.wording import caution, counted, listed
+from clustagree_core.errors import InputError
+from clustagree_core.prepare import magnitude, replicates, scale, selection
+from clustagree_core.prepare.draft import Draft
+from clustagree_core.prepare.gaps import fill_gaps
+from clustagree_core.prepare.preparation import Preparation
+from clustagree_core.prepare.scatter import Scatter
+from clustagree_core.prepare.standardize import (
+    MIN_FEATURES,
+    deviations,
+    distinct_rows,
+    is_constant,
+)
+from clustagree_core.read.design.design import Design
+from clustagree_core.read.table import Table
+
+MAX_VALUE = 1e12  # its square, summed, must fit float32
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Prepared:
+    """The matrix that is clustered, and how it came from the table."""
+
+    items: str  # "genes" or "samples"
+    values: Floats  # analysed items x features
+    noise: Floats | None = None  # the deviation of each of `values`, where replicates give it
+    scatter: Scatter | None = None  # likewise
+    spreads: Floats  # what each item was divided by in standardising
+    features: Design
+    standardized: bool
+    input_ids: Texts  # every item of the input, analysed or not
+    notes: Texts  # for each of those: why it was set aside, or what was done to it
+    kept: Ints  # each analysed item's position among them
+    steps: tuple[str, ...]
+    scale: str
+    size_factors: dict[str, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.values.setflags(write=False)
+
+    @cached_property
+    def key(self) -> str:
+        """Changes exactly when clustering or perturbing could give another result."""
+        scatter = vars(self.scatter).values() if self.scatter else ()
+        arrays = self.values, self.spreads, self.noise, *scatter
+        return fingerprint(self.items, self.features, self.standardized, *arrays)
+
+    @property
+    def item(self) -> str:
+        return self.items.removesuffix("s")
+
+    @cached_property
+    def ids(self) -> Texts:
+        return self.input_ids[self.kept]
+
+    @cached_property
+    def n_distinct(self) -> int:
+        return len(distinct_rows(self.values))
+
+
+def prepare(
+    table: Table, design: Design, options: Preparation, gene_list: Sequence[str] = ()
+) -> Prepared:
+    ids = np.array(table.ids, object)
+    if options.items == "samples":
+        samples = _usable_samples(table, design, options)
+        genes, kind, factors = log_values(table, design, samples.kept.tolist(), options)
+        genes.steps[:0] = samples.steps
+        _select_genes(genes, ids, options, gene_list)
+        _fill_gaps(genes)
+        draft, samples.values, samples.steps = samples, genes.values.T, genes.steps
+        draft.design = Design.unordered(ids[genes.kept].tolist())
+        ids = np.array(table.columns, object)
+        if options.standardize:
+            _drop_constant(draft)
+    else:
+        draft, kind, factors = log_values(table, design, design.included(), options)
+        groups = draft.design.groups()
+        replicated = options.replicates and len(groups) < len(draft.design.samples)
+        estimable = replicated and replicates.can_estimate_noise(groups)
+        variances = replicates.moderated_variances(draft) if estimable else None
+        tested = estimable and not gene_list and options.fdr < 1
+        _select_genes(draft, ids, options, gene_list, test_replicates=tested)
+        if replicated:
+            fewest = MIN_FEATURES if options.standardize else 2
+            replicates.use_replicates(draft, variances, min_columns=fewest)
+        _order_columns(draft, options.ordered)
+        if options.standardize:  # before filling, which would give a flat gene a shape
+            _drop_constant(draft)
+        _fill_gaps(draft)
+    spreads = deviations(draft.values) if options.standardize else np.ones(len(draft.values))
+    if options.standardize:
+        _standardize(draft, spreads)
+    else:
+        if stray := magnitude.stray_value(draft.values, ids[draft.kept], draft.design.names):
+            draft.steps.append(caution(stray))
+        magnitude.bring_into_range(draft)
+    return Prepared(
+        items=draft.items,
+        values=np.array(draft.values, order="C"),
+        noise=draft.noise,
+        scatter=draft.scatter,
+        spreads=spreads,
+        features=draft.design,
+        standardized=options.standardize,
+        input_ids=ids,
+        notes=draft.notes,
+        kept=draft.kept,
+        steps=tuple(draft.steps),
+        scale=kind,
+        size_factors=factors,
+    )
+
+
+def log_values(
+    table: Table, design: Design, columns: list[int], options: Preparation
+) -> tuple[Draft, str, dict[str, float]]:
+    """Genes x these columns, filtered and on a log scale; the scale read; any size factors."""
+    if table.doubt:
+        raise InputError(table.doubt)
+    if len(columns) < 2:
+        raise InputError(
+            f"Clustering needs at least 2 samples, and there is {len(columns) or 'none'}. "
+            "Choose more sample columns."
+        )
+    draft, factors = Draft.of("genes", table.values, design, []), {}
+    draft.take_columns(columns)
+    if options.items == "genes" and (omitted := [s.name for s in design.samples if not s.include]):
+        draft.steps.append(f"Left out {counted(len(omitted), 'sample')}: {listed(omitted)}.")
+    for code in scale.missing_codes(draft.values):
+        draft.values = np.where(draft.values == code, np.nan, draft.values)
+        draft.steps.append(caution(f"Took the value {code}, far from all others, for a gap."))
+    kind = scale.detect_scale(draft.values) if options.scale == "auto" else options.scale
+    draft.steps.append(f"Took the values to be {scale.SCALES[kind]}.")
+    if options.merge_repeats:
+        selection.merge_repeats(draft, np.array(table.ids, object), add=kind == "counts")
+    if kind == "counts":
+        group_size = int(np.median([len(group) for group in draft.design.groups()]))
+        factors = scale.normalise_counts(draft, min_samples=max(2, min(group_size, 10)))
+
+    floor = options.floor
+    if kind == "linear" and floor is None:
+        floor = scale.background_floor(draft.values)
+    elif kind != "log" and min(floor or 0, options.ceiling or 0) < 0:
+        raise InputError(
+            "These values will be logged, so their floor and ceiling cannot be negative."
+        )
+    selection.clip(draft, floor, options.ceiling)
+    has_zeros = kind == "counts" or bool((draft.values <= 0).any())
+    offset = None if kind == "log" else float(has_zeros)
+    selection.filter_by_variation(draft, options.min_fold, options.min_range, offset=offset)
+    if offset is not None:
+        scale.take_log(draft, offset)
+    if (np.abs(draft.values) > MAX_VALUE).any():
+        raise InputError(f"Values beyond {MAX_VALUE:g} cannot be clustered. Are they really logs?")
+    return draft, kind, factors
+
+
+def _usable_samples(table: Table, design: Design, options: Preparation) -> Draft:
+    # A gene that most samples lack is the gene's fault, and is set aside in its turn.
+    measured = table.values[np.isnan(table.values).mean(axis=1) <= 0.5]
+    draft = Draft.of("samples", (measured if len(measured) else table.values).T, Design(()), [])
+    omitted = np.array([not sample.include for sample in design.samples])
+    draft.set_aside(omitted, "no tick in the sample sheet", "Include more samples.")
+    selection.limit_gaps(draft, options.max_missing)
+    return draft
+
+
+def _select_genes(
+    draft: Draft,
+    ids: Texts,
+    options: Preparation,
+    gene_list: Sequence[str],
+    *,
+    test_replicates: bool = False,
+) -> None:
+    if gene_list:
+        selection.keep_listed(draft, ids, gene_list)
+    selection.limit_gaps(draft, options.max_missing)
+    if test_replicates:
+        replicates.drop_flat_genes(draft, options.fdr)
+    if options.top:
+        selection.keep_most_variable(draft, options.top)
+
+
+def _order_columns(draft: Draft, ordered: bool | None) -> None:
+    by_time = [column for group in draft.design.groups() for column in group]
+    if ordered is False:
+        draft.design = Design.unordered(draft.design.names)
+    elif ordered and not draft.design.take(by_time).ordered:
+        draft.design = draft.design.as_one_course()
+    else:
+        draft.take_columns(by_time)
+    courses = sum(course.stop - course.start > 1 for course in draft.design.courses())
+    draft.steps.append(
+        f"Treated the columns as {counted(courses, 'time course')}, in order of time."
+        if draft.design.ordered
+        else "Treated the columns as having no order."
+    )
+
+
+def _fill_gaps(draft: Draft) -> None:
+    gaps = np.isnan(draft.values).sum(axis=1)
+    if not gaps.any():
+        return
+    draft.values = fill_gaps(draft.values, draft.design)
+    draft.notes[draft.kept[gaps > 0]] = [f"{counted(n, 'gap')} filled" for n in gaps[gaps > 0]]
+    how = "by interpolation in time" if draft.design.ordered else "from the most similar genes"
+    where = counted(int((gaps > 0).sum()), "gene")
+    draft.steps.append(f"Filled {counted(int(gaps.sum()), 'gap')} in {where} {how}.")
+
+
+def _drop_constant(draft: Draft) -> None:
+    n_features = draft.values.shape[1]
+    if n_features < MIN_FEATURES:
+        raise InputError(
+            f"Standardising needs at least {MIN_FEATURES} values for each of the {draft.items}, "
+            f"and there are {n_features}. Add more, or turn standardising off (--no-standardize)."
+        )
+    draft.set_aside(is_constant(draft.values), "no variation")
+
+
+def _standardize(draft: Draft, spreads: Floats) -> None:
+    draft.values = draft.values - draft.values.mean(axis=1, keepdims=True)
+    draft.divide(spreads)
+    draft.steps.append(f"Standardised each of the {draft.items} to mean 0 and deviation 1.")

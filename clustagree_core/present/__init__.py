@@ -1,0 +1,1 @@
+"""An analysis in sentences, tables and figures, for the pages, the report and the command."""

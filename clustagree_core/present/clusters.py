@@ -1,0 +1,85 @@
+"""Each reference cluster: how large it is, and how well it holds."""
+
+import numpy as np
+import pandas as pd
+
+from clustagree_core._support.arrays import Ints, Mask
+from clustagree_core._support.wording import joined
+from clustagree_core.judge.verdict import BORDERLINE, CORE, UNSTABLE
+from clustagree_core.pipeline.analysis import Analysis
+from clustagree_core.present.common import lasting
+from clustagree_core.present.separation import MEANINGS
+
+STATUS_ORDER = (CORE, BORDERLINE, UNSTABLE)
+
+
+def status_ranks(analysis: Analysis) -> Ints:
+    """Each item's place in `STATUS_ORDER`. Numbers compare far faster than text."""
+    return analysis.remember(_status_ranks)
+
+
+def is_core(analysis: Analysis) -> Mask:
+    core: Mask = status_ranks(analysis) == 0
+    return core
+
+
+def members(analysis: Analysis) -> list[Ints]:
+    """The items of each reference cluster, the most stable first."""
+    return lasting(analysis, _members)
+
+
+def cluster_table(analysis: Analysis) -> pd.DataFrame:
+    """A row for each reference cluster. Lowest and Highest are of its items' mean agreement."""
+    baseline, core = analysis.baseline, is_core(analysis)
+    separation, name_of = analysis.separation, analysis.reference.name_of
+    return pd.DataFrame(
+        {
+            "Cluster": name_of(cluster),
+            "Size": len(items),
+            "Separation": separation.words[cluster],
+            "Core": int(core[items].sum()),
+            "Stability": baseline.stability[items].mean(),
+            "Mean agreement": baseline.mean_local[items].mean(),
+            "Lowest": baseline.mean_local[items].min(),
+            "Highest": baseline.mean_local[items].max(),
+            "Belongs with": ", ".join(map(name_of, separation.belongs_with(cluster))),
+        }
+        for cluster, items in enumerate(members(analysis))
+    )
+
+
+def clusters_sentence(analysis: Analysis) -> str:
+    table, items = analysis.remember(cluster_table), analysis.prepared.items
+    weak, core = table[table["Core"] <= table["Size"] / 2], f"core ({analysis.model.shown})"
+    if not table["Core"].any():
+        return f"None of the {items} is core."
+    if weak.empty:
+        least = (100 * table["Core"] // table["Size"]).min()
+        share = "all" if least == 100 else f"at least {least}% of the"
+        return f"In every cluster, {share} {items} are {core}."
+    if len(weak) == len(table):
+        return f"In no cluster are most {items} {core}."
+    return (
+        f"In {len(table) - len(weak)} of {len(table)} clusters, most {items} are {core}. "
+        f"Be careful with cluster{'s' * (len(weak) > 1)} {joined(list(weak['Cluster']))}."
+    )
+
+
+def cluster_table_legend(analysis: Analysis) -> str:
+    used = (word for word in MEANINGS if word in analysis.separation.words)
+    return " ".join(f"{word.capitalize()}: {MEANINGS[word]}." for word in used) + (
+        f" Stability is how often a member stays with its cluster in the {analysis.model.runs}, "
+        "and agreement how well it keeps its companions (1 is perfect): the mean over the members, "
+        "and the lowest and highest of them."
+    )
+
+
+def _status_ranks(analysis: Analysis) -> Ints:
+    ranks: Ints = (analysis.status == BORDERLINE) + 2 * (analysis.status == UNSTABLE)
+    return ranks
+
+
+def _members(analysis: Analysis) -> list[Ints]:
+    labels = analysis.reference.labels
+    order = np.lexsort([-analysis.baseline.stability, labels])
+    return np.split(order, np.cumsum(np.bincount(labels))[:-1])

@@ -1,0 +1,43 @@
+"""How often items share a cluster in the runs."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from clustagree_core.pipeline.analysis import Analysis
+from clustagree_core.present.consensus import Consensus, consensus
+from clustagree_core.present.figures import style
+from clustagree_core.present.figures.heatmaps import NAMED_ROWS, cluster_ticks, item_ticks
+from clustagree_core.present.figures.style import new_figure
+
+_SHADES = ((0, "#F7F7F7"), (0.25, "#A9CCE3"), (1, "#08407A"))
+
+
+def consensus_map(analysis: Analysis) -> go.Figure:
+    return together_map(analysis, consensus(analysis), height=600)
+
+
+def together_map(analysis: Analysis, shown: Consensus, *, height: int) -> go.Figure:
+    """The groups must be in order of cluster."""
+    order = np.concatenate(shown.groups)
+    edges = np.cumsum([0, *map(len, shown.groups)]) - 0.5
+    named = len(shown.groups) == len(order) <= min(NAMED_ROWS, height // 14)
+    ids = style.all_plain(analysis.prepared.ids[order]) if named else []
+    cells = go.Heatmap(
+        z=shown.together.astype(np.float32),
+        x=edges,
+        y=edges,
+        text=[[f"{a} and {b}: " for b in ids] for a in ids] or None,
+        colorscale=_SHADES,
+        zmin=0,
+        zmax=1,
+        colorbar={"thickness": 12, "tickformat": ".0%", "title": {"text": "Together"}},
+        hovertemplate=("%{text}" if named else "") + "%{z:.0%} of runs<extra></extra>",
+    )
+    clusters = cluster_ticks(analysis.reference, order) | {"constrain": "domain"}
+    rows = item_ticks(analysis.prepared, order, "") if named else clusters
+    return new_figure(
+        [cells],
+        height=height,
+        xaxis=clusters | {"constraintoward": "right"},
+        yaxis=rows | {"autorange": "reversed", "scaleanchor": "x", "constrain": "domain"},
+    )

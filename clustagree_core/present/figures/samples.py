@@ -1,0 +1,67 @@
+"""The samples' principal components and correlations."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from clustagree_core.prepare.quality import SampleQuality
+from clustagree_core.present.figures import style
+from clustagree_core.present.figures.heatmaps import feature_ticks
+from clustagree_core.present.figures.style import all_plain, axis, new_figure, plain
+
+MAX_NAMED = 60
+MAX_DRAWN = 300
+
+
+def sample_components(quality: SampleQuality) -> go.Figure:
+    """Coloured by time where there is one, with a symbol for each condition; else by condition."""
+    design = quality.design
+    conditions = np.array([sample.condition for sample in design.samples], object)
+    if len(set(conditions)) > min(len(style.PALETTE), len(conditions) - 1):
+        conditions[:] = ""
+    timed = bool(np.isfinite(design.times).all())
+    times, time_ranks = np.unique(np.nan_to_num(design.times), return_inverse=True)
+    traces = []
+    for position, condition in enumerate(dict.fromkeys(conditions)):
+        own = conditions == condition
+        shade = (
+            {"color": time_ranks[own], "coloraxis": "coloraxis"}
+            if timed
+            else {"color": style.colour(position)}
+        )
+        traces.append(
+            go.Scatter(
+                x=quality.components[own, 0],
+                y=quality.components[own, -1],
+                text=all_plain(np.array(design.names, object)[own]),
+                mode="markers",
+                name=plain(condition),
+                showlegend=bool(condition),
+                marker=shade
+                | {"size": 11, "symbol": position, "line": {"width": 1, "color": style.GREY}},
+                hovertemplate="%{text}<extra></extra>",
+            )
+        )
+    x_axis, y_axis = (
+        axis(f"Component {number} ({quality.shares[at]:.0%})") for number, at in ((1, 0), (2, -1))
+    )
+    time_bar = style.named_axis(design.time_unit or "time", [f"{time:g}" for time in times])
+    colorbar = {key: time_bar[key] for key in ("title", "tickvals", "ticktext")} | {"thickness": 12}
+    coloraxis = {"colorscale": "Viridis", "colorbar": colorbar}
+    return new_figure(traces, height=500, xaxis=x_axis, yaxis=y_axis, coloraxis=coloraxis)
+
+
+def sample_correlations(quality: SampleQuality) -> go.Figure:
+    step = -(-len(quality.correlations) // MAX_DRAWN)
+    names = quality.design.names[::step]
+    shown = all_plain(names)
+    named = len(names) <= MAX_NAMED
+    cells = go.Heatmap(
+        z=quality.correlations[::step, ::step].astype(np.float32),
+        text=[[f"{a} and {b}: " for b in shown] for a in shown] if named else None,
+        colorscale="Viridis",
+        colorbar={"thickness": 12},
+        hovertemplate=("%{text}" if named else "") + "%{z:.3f}<extra></extra>",
+    )
+    ticks = feature_ticks(names, most=40) | {"tickfont": {"size": 9}}
+    across = axis("The same samples", showticklabels=False, showgrid=False)
+    return new_figure([cells], height=500, xaxis=across, yaxis=ticks | {"autorange": "reversed"})

@@ -1,0 +1,74 @@
+"""Results as tables for reading."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clustagree_core._support.arrays import Ints
+from clustagree_core.pipeline.analysis import Analysis
+from clustagree_core.pipeline.clustering import Clustering
+from clustagree_core.present.differences import crossings, flags
+from clustagree_core.present.item import symbol_column
+from clustagree_core.read.names import made_unique
+
+_HEADINGS = {
+    "verdict": "Verdict",
+    "agreement": "Agreement",
+    "threshold": "Threshold",
+    "p_value": "p",
+    "n_compared": "Compared",
+    "misclassified": "Placed differently",
+    "n_flagged": "Flagged",
+    "n_moved": "Moved",
+    "ari": "Adjusted Rand",
+    "rand": "Rand",
+    "jaccard": "Jaccard",
+}
+
+
+def comparison_table(analysis: Analysis) -> pd.DataFrame:
+    rows = pd.DataFrame(analysis.summary["comparisons"].values(), columns=list(_HEADINGS))
+    rows.insert(0, "Comparison", [clustering.title for clustering in analysis.compared.values()])
+    return rows.rename(columns=_HEADINGS)
+
+
+def item_table(analysis: Analysis, items: Ints) -> pd.DataFrame:
+    """These analysed items, with one column for each comparison: its cluster, and any flag."""
+    annotations, symbols = analysis.annotations.iloc[items], analysis.remember(symbol_column)
+    columns: list[tuple[str, Any]] = [
+        ("Id", analysis.prepared.ids[items]),
+        *([(symbols, annotations.pop(symbols).to_numpy())] if symbols else []),
+        ("Cluster", _cluster_names(analysis.reference, items)),
+        ("Status", analysis.status[items]),
+        ("Stability", analysis.baseline.stability[items]),
+    ]
+    if analysis.compared:
+        votes = zip(analysis.methods_agreeing[items], analysis.methods_judging[items], strict=True)
+        columns.append(("Agreeing", [f"{agreeing} of {judging}" for agreeing, judging in votes]))
+    for name, clustering in analysis.compared.items():
+        pairs = zip(_cluster_names(clustering, items), flags(analysis, name)[items], strict=True)
+        cells = [f"{flag}: {cluster}" if flag else cluster for cluster, flag in pairs]
+        columns.append((clustering.title, cells))
+    columns.append(("Mean agreement", analysis.baseline.mean_local[items]))
+    columns += [
+        (n, cells.to_numpy()) for n, cells in annotations.items() if n not in analysis.compared
+    ]
+    names = made_unique([name for name, _ in columns])
+    return pd.DataFrame({name: cells for name, (_, cells) in zip(names, columns, strict=True)})
+
+
+def cross_table(analysis: Analysis, name: str) -> pd.DataFrame:
+    """Items in each reference cluster (rows) and each of the comparison's clusters (columns)."""
+    reference, other, table = analysis.reference, analysis.compared[name], crossings(analysis, name)
+    counts = pd.DataFrame(table[:, other.clusters])
+    counts.insert(0, "reference", list(map(reference.name_of, reference.clusters)))
+    headings = [f"{reference.title} cluster", *map(other.name_of, other.clusters)]
+    if (unlabelled := np.bincount(reference.labels) - table.sum(axis=1)).any():
+        counts["unlabelled"] = unlabelled
+        headings.append("No label")
+    return counts.set_axis(made_unique(headings), axis=1)
+
+
+def _cluster_names(clustering: Clustering, items: Ints) -> list[str]:
+    return list(map(clustering.name_of, clustering.labels[items].tolist()))

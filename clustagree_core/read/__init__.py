@@ -1,0 +1,1 @@
+"""Files, data frames, arrays and AnnData -> `Inputs`."""

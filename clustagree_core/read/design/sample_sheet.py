@@ -1,0 +1,215 @@
+"""Reading a lab's own sample sheet: which columns are conditions, times and replicates."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from clustagree_core._support.wording import caution, counted, listed, quoted
+from clustagree_core.read.column_kinds import words_of
+from clustagree_core.read.design.column_names import guess_design
+from clustagree_core.read.design.design import Design
+from clustagree_core.read.design.design_frame import (
+    COLUMNS,
+    NO,
+    YES,
+    cell_text,
+    design_frame,
+    design_of_rows,
+    read_ticks,
+    typed_time,
+)
+from clustagree_core.read.design.sample_rows import read_sample_rows, rows_for
+from clustagree_core.read.grids.cells import as_label, is_gap, is_number
+from clustagree_core.read.grids.source import Source
+from clustagree_core.read.table import Table
+
+# These are matched against a heading's words, in lower case with single spaces.
+_TIME = re.compile(
+    r"(.* )?(time ?(point)?s?|(minute|min|hour|hr|day|week|month|second|sec)s?|[hd]p[ifat])( .*)?"
+    r"|tp|zt|t|[th] h|h"
+)
+_REPLICATE = re.compile(r"((bio|tech)\w* ?)?(rep|repl|replicate|repeat)s?( (id|no|number|num))?")
+_INCLUDE = re.compile(r"included?|use|keep|(?P<opposite>excluded?|omit|drop|outlier)")
+_CONDITION = re.compile(r"\b(condition|group|treatment|genotype|strain|dose|conc\w*|temp\w*)s?\b")
+_CLERICAL = re.compile(
+    r"\b(batch|lane|run|flow ?cell|plate|well|slide|chip|array|barcode|index|file ?(name)?|path"
+    r"|fastq|bam|rep|replicate|date|operator|notes?|comments?|remarks?|description|title|id"
+    r"|accession|donor|patient|subject|individual|animal|mouse|pair|block|litter|cage|library|lib"
+    r"|rin|reads|size ?factor|norm factors|layout|strandedness|platform|instrument|experiment"
+    r"|units?)s?\d*\b"
+)
+_COVARIATE = re.compile(r"sex|gender|age\b.*|weight\b.*|bmi")
+_LAYOUTS = r"(?i)(single|paired)([ _-]?(end|read))?"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class SampleSheet:
+    design: Design  # in the table's column order
+    annotations: pd.DataFrame  # text, a row for each of the table's columns
+    notes: tuple[str, ...]
+
+
+def read_sample_sheet(source: Source, table: Table) -> SampleSheet:
+    """Read a sheet about the table's samples, with whatever columns its author chose."""
+    sheet, names_in = read_sample_rows(source, table.columns)
+    rows, strangers = rows_for(sheet, names_in, table.columns)
+    notes = list(_overlap(table, rows, strangers))
+    facts = rows.drop(columns=names_in)
+    plain = facts if list(sheet) == COLUMNS else _understood(facts, table, notes)
+    annotations = facts[~facts.index.duplicated()].reindex(table.columns).fillna("")
+    return SampleSheet(
+        design=design_of_rows(source.name, plain, table),
+        annotations=annotations.map(as_label).astype(str).reset_index(drop=True),
+        notes=tuple(notes),
+    )
+
+
+def _overlap(table: Table, rows: pd.DataFrame, strangers: list[str]) -> Iterator[str]:
+    lacking = [name for name in table.columns if name not in rows.index]
+    found = len(table.columns) - len(lacking)
+    yield f"The sheet names {found:,} of the table's {counted(len(table.columns), 'sample')}."
+    if lacking:
+        yield caution(f"Left out, as the sheet does not list them: {listed(lacking)}.")
+    if strangers:
+        yield f"In the sheet but not in the table: {listed(strangers)}."
+
+
+def _understood(facts: pd.DataFrame, table: Table, notes: list[str]) -> pd.DataFrame:
+    """Any sheet's columns as condition, time, replicate and include."""
+    facts = facts.map(as_label)
+    plain = pd.DataFrame("", index=facts.index, columns=COLUMNS[1:])
+    words = {heading: words_of(heading) for heading in facts}
+    for heading, said in words.items():
+        if _REPLICATE.fullmatch(said) and not plain.replicate.any():
+            plain["replicate"] = facts.pop(heading)
+            notes.append(f"Replicates are from {quoted(heading)}.")
+        elif (match := _INCLUDE.fullmatch(said)) and not plain.include.any():
+            opposite = bool(match["opposite"])
+            ticks = read_ticks("The sample sheet", facts.pop(heading), False if opposite else None)
+            plain["include"] = [str(tick != opposite) for tick in ticks]
+            notes.append(f"The column {quoted(heading)} says which samples to use.")
+
+    untimed = pd.Series("", index=facts.index)
+    if heading := next((h for h in facts if _holds_times(words[h], facts[h])), ""):
+        plain["time"], untimed = _times(words[heading], facts.pop(heading), facts)
+        notes.append(f"Times are from {quoted(heading)}.")
+        if lacking := plain.index[(plain.time == "") & (untimed == "")].tolist():
+            notes.append(caution(f"These samples have no time: {listed(lacking)}."))
+        if untimed.any():
+            notes.append(
+                f"Not times, so part of the condition: {listed(sorted({*untimed} - {''}))}."
+            )
+    for heading in facts:
+        facts[heading] = _without_slips(facts[heading], notes)
+    factors = _factors(facts, plain.time)
+    parts = [*(_named(_less_time(facts[heading], plain.time)) for heading in factors), untimed]
+    plain["condition"] = [" ".join(filter(None, cells)) for cells in zip(*parts, strict=True)]
+    if factors:
+        notes.append(f"Conditions are from {' and '.join(map(quoted, factors))}.")
+    if unused := [heading for heading in facts if heading not in factors]:
+        notes.append(f"Not part of the conditions: {listed(unused)}.")
+    return plain if plain.time.any() else _with_guesses(plain, table, notes)
+
+
+def _without_slips(cells: pd.Series, notes: list[str]) -> pd.Series:
+    """One `WT` among many `wt` is a slip, but `AA` and `Aa` can be two genotypes."""
+    spellings, uses = defaultdict(list), cells.value_counts()
+    for cell in uses.index:
+        spellings[unicodedata.normalize("NFKC", cell).casefold().rstrip(".")].append(cell)
+    for usual, *others in spellings.values():
+        for other in others:
+            if uses[other] == 1 < uses[usual]:
+                cells = cells.replace(other, usual)
+                notes.append(f"Read {quoted(other)} as {quoted(usual)}.")
+            else:
+                notes.append(f"{quoted(other)} and {quoted(usual)} were kept apart.")
+    return cells
+
+
+def _with_guesses(plain: pd.DataFrame, table: Table, notes: list[str]) -> pd.DataFrame:
+    """Fill in from the names, lest a sheet without times make replicates of a time course."""
+    guess = design_frame(guess_design(table.columns)).set_index("sample").loc[plain.index]
+    if plain.condition.nunique() == 1:
+        notes.append("The sheet sets no conditions or times apart, so the samples' names do.")
+        return guess.assign(include=plain.include.to_numpy())
+    if guess.time.groupby(plain.condition.to_numpy()).nunique().max() > 1:
+        notes.append("The sheet has no times, so they were taken from the samples' names.")
+        return plain.assign(time=guess.time.to_numpy())
+    return plain
+
+
+def _holds_times(words: str, cells: pd.Series) -> bool:
+    times = [typed_time(cell) for cell in cells if cell]
+    if _TIME.fullmatch(words):
+        return 2 * sum(map(bool, times)) > len(times) and not _CLERICAL.search(words)
+    return (
+        len(set(times)) > 1
+        and all(t and (t[1] or not t[0]) for t in times)
+        and not _CLERICAL.search(words)
+    )
+
+
+def _times(words: str, cells: pd.Series, facts: pd.DataFrame) -> tuple[list[str], pd.Series]:
+    """Each time with its unit, from the cell, a column of units or the heading; and the rest."""
+    stated = (typed_time(f"1 {word}") for word in words.split())
+    unit = next((time[1] for time in stated if time and time[1]), "")
+    column = next((h for h in facts if re.fullmatch("(time )?units?", words_of(h))), None)
+    units = [unit] * len(cells) if column is None else facts[column].tolist()
+    spelled = []
+    for cell, unit in zip(cells, units, strict=True):
+        time = typed_time(cell)
+        whole = f"{cell_text(time[0])} {time[1] or unit}".strip() if time else ""
+        # `baseline` is a condition, but `about 5` is a time that must be corrected.
+        meant = re.search(r"\d", cell) and not is_gap(cell)
+        spelled.append(whole if typed_time(whole) else cell if meant else "")
+    return spelled, cells.where(np.array([not text for text in spelled]) & ~cells.map(is_gap), "")
+
+
+def _factors(facts: pd.DataFrame, times: pd.Series) -> list[str]:
+    """The columns that were varied on purpose. One that adds nothing to the others is left."""
+    n_samples = facts.index.nunique()
+
+    def is_factor(heading: str) -> bool:
+        words, cells = words_of(heading), facts[heading]
+        levels = cells.nunique()
+        if levels == 1 or cells.str.fullmatch(_LAYOUTS).all():
+            return False
+        if _CONDITION.search(words) or _TIME.fullmatch(words):
+            return not _CLERICAL.search(re.sub(r" (id|description)$", "", words))
+        most = n_samples / 2 if all(is_number(cell) for cell in cells if cell) else n_samples - 1
+        return levels <= most and not _CLERICAL.search(words)
+
+    def groups(headings: list[str]) -> int:
+        return len(set(zip(times, *(facts[heading] for heading in headings), strict=True)))
+
+    found = list(filter(is_factor, facts))
+    found = [h for h in found if not _COVARIATE.fullmatch(words_of(h))] or found
+    for heading in sorted(found, key=lambda h: facts[h].nunique())[::-1]:
+        rest = [other for other in found if other != heading]
+        # Alone, a column goes only if it renames the times, as stages do.
+        renames_times = facts[heading].nunique() == times.nunique()
+        if groups(rest) == groups(found) and (rest or renames_times):
+            found = rest
+    return found
+
+
+def _less_time(cells: pd.Series, times: pd.Series) -> pd.Series:
+    """`wt` for `wt_15`, if every group's name ends in its time."""
+    ends = [re.fullmatch(r"(.+?)[ _.-]+([^ _-]+)", cell) for cell in cells]
+    pairs = [
+        (end and typed_time(end[2]), typed_time(t)) for end, t in zip(ends, times, strict=True)
+    ]
+    if all(ours and theirs and ours[0] == theirs[0] for ours, theirs in pairs):
+        return pd.Series([end[1] for end in ends if end], name=cells.name)
+    return cells
+
+
+def _named(cells: pd.Series) -> list[str]:
+    """`dose 10` says more than `10`."""
+    bare = all(is_number(cell) or cell.lower() in YES | NO for cell in cells if cell)
+    return [f"{cells.name} {cell}" if bare and cell else cell for cell in cells]

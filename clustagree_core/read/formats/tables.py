@@ -1,0 +1,133 @@
+"""Grid -> Sheet. A known format is told by its contents, whatever the file is called."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from clustagree_core._support.wording import caution
+from clustagree_core.errors import InputError
+from clustagree_core.read.formats.cls import is_cls
+from clustagree_core.read.formats.geo import geo_sheet
+from clustagree_core.read.grids.grid import Grid, Row, Sheet, as_rows
+from clustagree_core.read.grids.header_rows import Header, filled_length, table_header
+from clustagree_core.read.grids.sheet import to_sheet, top_rows
+
+_FEATURE_COUNTS = ["Geneid", "Chr", "Start", "End", "Strand", "Length"]
+_CLUSTER_COLUMNS = {"GID", "GWEIGHT", "GORDER"}
+_CLUSTER_ROWS = {"AID", "EWEIGHT", "EORDER"}
+_STAR_HEADINGS = ("gene", "unstranded", "stranded_first", "stranded_second")
+
+
+def table_sheet(grid: Grid) -> Sheet:
+    head = top_rows(grid)
+    _refuse_others(grid.name, head)
+    for read in (geo_sheet, _gct, _res, _pcl_or_cdt, _feature_counts, _star):
+        if sheet := read(grid, head):
+            return sheet
+    return to_sheet(grid, head, table_header(head))
+
+
+def _refuse_others(name: str, head: list[Row]) -> None:
+    """Files that lie beside a table, and could be read as a nonsensical one."""
+    if is_cls(head):
+        raise InputError(
+            f"{name} is a CLS file, which holds the samples' classes and no measurements. "
+            "Give the GCT or RES file as the data, and this one as labels."
+        )
+    if head[0][0].startswith("%%MatrixMarket"):
+        raise InputError(
+            f"{name} is a sparse Matrix Market file, which has no gene or sample names. "
+            "Save the counts as a table with genes in rows and samples in columns."
+        )
+
+
+def _gct(grid: Grid, head: list[Row]) -> Sheet | None:
+    """The version; the numbers of rows, samples and (in 1.3) their annotations; the headings."""
+    filled = [i for i, row in enumerate(head) if any(row)]
+    if len(filled) < 3 or (version := head[filled[0]][0]) not in ("#1.2", "#1.3"):
+        return None
+    sizes, main = " ".join(head[filled[1]]).split(), filled[2]
+    if len(sizes) not in (2, 4) or not all(size.isdecimal() and len(size) < 10 for size in sizes):
+        raise InputError(
+            f"{grid.name} starts as a GCT file, but its second line does not give the numbers of "
+            "rows and samples. Restore that line, or remove the first."
+        )
+    n_rows, n_samples, *annotations = map(int, sizes)
+    described = filled_length(head[main]) != n_samples + 1 or "Description" in head[main]
+    n_texts, n_facts = annotations or (int(described), 0)
+    start = min(main + 1 + n_facts, len(grid.lines))
+    facts = tuple(range(main + 1, start))
+    header = Header(start, main, facts, f"GCT {version[1:]}", id_at=0, first_sample=1 + n_texts)
+    sheet = to_sheet(grid, head, header)
+    blanked = sheet.subheadings.replace(["-666", "na", "NA"], "")  # -666 is CMap's gap
+    return _checked(replace(sheet, subheadings=blanked), n_rows, n_samples)
+
+
+def _res(grid: Grid, head: list[Row]) -> Sheet | None:
+    """Headings, scans and the number of rows. Each sample is followed by its A, M or P calls."""
+    if [cell.lower() for cell in head[0][:2]] != ["description", "accession"]:
+        return None
+    counts = [i for i in (1, 2) if i < len(head) and filled_length(head[i]) == 1]
+    if not counts or not head[counts[-1]][0].isdecimal() or any(head[0][3::2]):
+        return None
+    grid = replace(grid, cells=grid.cells.select([0, 1, *range(2, grid.cells.num_columns, 2)]))
+    header = Header(counts[-1] + 1, 0, format="RES", id_at=1, first_sample=2)
+    sheet = to_sheet(grid, as_rows(grid.cells[: len(head)]), header)
+    scans = ["", "", *filter(None, head[1])]
+    if len(scans) == len(sheet.columns) and counts[-1] == 2:
+        sheet = replace(sheet, subheadings=pd.DataFrame({"description": scans}, dtype=str))
+    sheet = replace(sheet, notes=(*sheet.notes, "The columns of A, M and P calls were left out."))
+    return _checked(sheet, int(head[counts[-1]][0][:10]), len(sheet.columns) - 2)
+
+
+def _pcl_or_cdt(grid: Grid, head: list[Row]) -> Sheet | None:
+    """Cluster's tables, in which all up to GWEIGHT and down to EWEIGHT is annotation."""
+    main = next((i for i, row in enumerate(head) if filled_length(row) > 2), 0)
+    headings = [cell.upper() for cell in head[main]]
+    columns = [j for j, heading in enumerate(headings) if heading in _CLUSTER_COLUMNS]
+    rows = [i for i, row in enumerate(head) if i > main and row[0].upper() in _CLUSTER_ROWS]
+    # AID is also a gene, but only the row of array ids is followed by names such as ARRY1X.
+    rows = [i for i in rows if head[i][0].upper() != "AID" or "ARRY" in "".join(head[i])]
+    if not rows and not {"GWEIGHT", "GORDER"} & set(headings) and not _has_node_ids(head, main):
+        return None
+    id_at = int(headings[0] == "GID")
+    named = id_at + (headings[id_at + 1 : id_at + 2] == ["NAME"])
+    start = max(rows, default=main) + 1
+    kind = "CDT" if id_at or any(head[i][0] == "AID" for i in rows) else "PCL"
+    header = Header(
+        start, main, tuple(range(main + 1, start)), kind, id_at, max([named, *columns]) + 1
+    )
+    return to_sheet(grid, head, header)
+
+
+def _has_node_ids(head: list[Row], main: int) -> bool:
+    return head[main][0] == "GID" and head[-1][0].startswith("GENE")
+
+
+def _feature_counts(grid: Grid, head: list[Row]) -> Sheet | None:
+    main = next((i for i, row in enumerate(head) if row[:6] == _FEATURE_COUNTS), None)
+    if main is None:
+        return None
+    return to_sheet(grid, head, Header(main + 1, main, (), "featureCounts", 0, first_sample=6))
+
+
+def _star(grid: Grid, head: list[Row]) -> Sheet | None:
+    """ReadsPerGene.out.tab: no headings, and one sample counted in three ways."""
+    if head[0][0] != "N_unmapped":
+        return None
+    sheet = to_sheet(grid, head, Header(0, format="STAR gene counts", id_at=0))
+    if len(sheet.columns) == 4 and len(set(head[0][1:4])) == 1:
+        return replace(sheet, headings=_STAR_HEADINGS, notes=())
+    return sheet
+
+
+def _checked(sheet: Sheet, n_rows: int, n_samples: int) -> Sheet:
+    """People delete rows without correcting the sizes, so a mismatch is told and not refused."""
+    found = len(sheet.lines), len(sheet.columns) - sheet.first_sample
+    if found == (n_rows, n_samples):
+        return sheet
+    note = caution(
+        f"The file announces {n_rows:,} rows and {n_samples:,} samples but has {found[0]:,} and "
+        f"{found[1]:,}. Unless it was edited, it has been cut short."
+    )
+    return replace(sheet, notes=(*sheet.notes, note))

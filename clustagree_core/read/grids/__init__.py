@@ -1,0 +1,1 @@
+"""Bytes -> rows of cells -> columns under their headings, whatever the file format."""

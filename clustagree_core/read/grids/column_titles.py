@@ -1,0 +1,78 @@
+"""The rows of a header -> one name for each column."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import pandas as pd
+
+from clustagree_core._support.wording import caution, listed
+from clustagree_core.read.grids.cells import is_word
+from clustagree_core.read.grids.grid import Row
+from clustagree_core.read.grids.header_rows import Header, filled_length, is_comment, usual_length
+from clustagree_core.read.ids import is_id_heading
+from clustagree_core.read.names import made_unique
+
+
+@dataclass(frozen=True)
+class Headings:
+    """The header's rows, each cell moved over its column."""
+
+    typed: Row  # the main row as it is in the file; empty when there is none
+    rows: list[Row]  # the main one first
+    shift: int = 0
+
+    @classmethod
+    def of(cls, header: Header, head: list[Row], below: list[Row], width: int) -> Self:
+        if header.main is None:
+            return cls([], [[""] * width])
+        shift = 0 if header.format else _shift(head[header.main], below)
+        rows = [_aligned(head[i], shift, width) for i in (header.main, *header.others)]
+        return cls(head[header.main], rows, shift)
+
+    def names(self, columns: list[int]) -> tuple[str, ...]:
+        """The main headings, completed from another row if that tells the columns apart."""
+        names = [next((row[j] for row in self.rows if row[j]), "") for j in columns]
+        for row in self.rows[1:]:
+            group, joined = "", []
+            for j, name in zip(columns, names, strict=True):
+                group = row[j] or group  # a merged cell fills only its first column
+                joined.append(f"{group} {name}".strip() if names.count(name) > 1 else name)
+            if len(set(joined)) == len(joined):
+                return tuple(joined)
+        return tuple(names)
+
+    def subheadings(self, columns: list[int]) -> pd.DataFrame:
+        """The further rows, each named by its first cell."""
+        rows = [[row[j] for j in columns] for row in self.rows[1:]]
+        names = made_unique([row[0] or "heading" for row in rows])
+        return pd.DataFrame(dict(zip(names, rows, strict=True)), dtype=str)
+
+    def notes(self) -> Iterator[str]:
+        if not self.typed:
+            yield caution("The file has no line of headings, so its columns are numbered.")
+        if self.shift > 0:
+            yield "The headings are one short, as R writes them: the first column has none."
+        if further := [row[0] or " ".join(filter(None, row)) for row in self.rows[1:]]:
+            yield f"Read as further headings, not as genes: {listed(further)}."
+
+
+def _shift(headings: Row, below: list[Row]) -> int:
+    """How far to move the headings to the right to put each over its column."""
+    length = usual_length(below)
+    if headings[0] == "#" and len(headings) == length + 1:
+        return -1  # "# gene a b", split at spaces
+    if filled_length(headings) != length - 1 or not headings[0]:
+        return 0
+    row = next(row for row in below if filled_length(row) == length)
+    over_ids = is_id_heading(headings[0], strictly=True) and not is_word(row[1])
+    # A spreadsheet that saves R's file again fills the short line up with a blank.
+    unnamed_notes = len(headings) >= length and is_word(row[length - 1])
+    return 0 if over_ids or unnamed_notes else 1
+
+
+def _aligned(row: Row, shift: int, width: int) -> Row:
+    if is_comment(row):
+        row = [row[0].lstrip("# "), *row[1:]]
+    row = [""] * shift + row[max(-shift, 0) :] + [""] * width
+    return [" ".join(cell.split("\n")) for cell in row[:width]]

@@ -1,0 +1,66 @@
+"""The two stages between a file and a table. Neither depends on the file's format."""
+
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+import pandas as pd
+import pyarrow as pa
+
+from clustagree_core._support.arrays import Ints
+from clustagree_core.errors import InputError
+
+Column: TypeAlias = pa.ChunkedArray  # of text; of numbers only when a data frame had them
+Row: TypeAlias = list[str]
+
+MAX_COLUMNS = 100_000
+MAX_CELLS = 250_000_000
+
+
+def check_cells(name: str, cells: int, limit: int) -> None:
+    if cells > limit:
+        raise InputError(
+            f"{name} has more than {limit:,} cells, which is the limit. Remove the genes or "
+            "samples that you do not need, and any stray cell far from the table."
+        )
+
+
+def as_rows(cells: pa.Table) -> list[Row]:
+    """A few rows of a grid, each as long as its line, without the spaces around cells."""
+    rows = zip(*(column.to_pylist() for column in cells.columns), strict=True)
+    return [[cell.strip() for cell in row if cell is not None] for row in rows]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Grid:
+    """Every cell of a file as text, titles and footers included. Past a line's end it is null."""
+
+    name: str
+    cells: pa.Table
+    lines: Ints  # the line on which each row starts, from 1
+    keeps_blanks: bool = True  # runs of spaces cannot show where a cell is empty
+    format: str
+    tab: str = ""  # the sheet of a workbook
+    tabs: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Sheet:
+    """Columns under their headings, before anything is known about ids and samples."""
+
+    name: str
+    headings: tuple[str, ...]  # as typed: may be blank, may repeat
+    columns: tuple[Column, ...]
+    lines: Ints
+    line_word: str = "line"
+    keeps_blanks: bool = True
+    typed: bool = False  # the numbers were stored as numbers, so a point is a decimal mark
+    format: str = "data frame"
+    id_at: int | None = None  # where the format puts the ids
+    first_sample: int = 0  # the format's own columns come before it
+    subheadings: pd.DataFrame = field(default_factory=pd.DataFrame)  # one row for each column
+    footers: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    def place(self, row: int) -> str:
+        """Where a row is, to begin a message with."""
+        return f"{self.name}, {self.line_word} {self.lines[row]}"

@@ -1,0 +1,164 @@
+"""The user's files, once read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import pandas as pd
+
+from clustagree_core._support.hashing import fingerprint
+from clustagree_core._support.wording import listed
+from clustagree_core.errors import InputError
+from clustagree_core.read.design.column_names import guess_design
+from clustagree_core.read.design.design import Design
+from clustagree_core.read.design.sample_sheet import SampleSheet, read_sample_sheet
+from clustagree_core.read.formats.gene_lists import (
+    GeneList,
+    read_descriptions,
+    read_gene_list,
+    read_gene_sets,
+)
+from clustagree_core.read.formats.labels import labels_for, read_labels
+from clustagree_core.read.grids.source import Source
+from clustagree_core.read.names import find_columns, made_unique, match_names
+from clustagree_core.read.table import Labelling, Layout, Table
+from clustagree_core.read.table_reader import read_table
+
+PASTED = "pasted"  # how the name of text that was never a file starts
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Inputs:
+    table: Table
+    source: Source | None = None  # kept so that it can be read with another layout
+    layout: Layout = field(default_factory=Layout)
+    labels: tuple[str | Labelling, ...] = ()  # annotation columns by name, and label files
+    samples: SampleSheet | None = None  # None: guessed from the column names
+    genes: GeneList | None = None
+    gene_sets: Mapping[str, tuple[str, ...]] | None = None
+    descriptions: pd.DataFrame | None = None  # a row for each row of the table
+    # The file, if any, behind "data", each field above and each `labels_role`.
+    origins: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def design(self) -> Design:
+        return self.samples.design if self.samples else guess_design(self.table.columns)
+
+    @property
+    def notes(self) -> list[str]:
+        """How the files were read."""
+        table, (rows, columns) = self.table, self.table.values.shape
+        read = f"Read {table.name} as {table.format}: {rows:,} genes in {columns:,} samples."
+        parts = table, self.samples, self.genes
+        return [read, *(note for part in parts if part for note in part.notes)]
+
+    @cached_property
+    def key(self) -> str:
+        """Of all that preparation depends on."""
+        return fingerprint(self.table.key, self.design, self.genes and self.genes.ids)
+
+    @cached_property
+    def annotations_key(self) -> str:
+        """Of everything else."""
+        frames = self.samples.annotations if self.samples else None, self.descriptions
+        texts = [None if frame is None else frame.to_dict("list") for frame in frames]
+        return fingerprint(self.labels, texts, self.gene_sets, self.origins, self.notes)
+
+    def annotations(self, items: str) -> pd.DataFrame:
+        """The text that describes each gene, or each sample."""
+        if items == "genes":
+            return _side_by_side(self.table.row_annotations, self.descriptions)
+        described = self.samples and self.samples.annotations
+        annotations = _side_by_side(self.table.column_annotations, described)
+        conditions = [sample.condition for sample in self.design.samples]
+        has_own = any(str(name).casefold() == "condition" for name in annotations)
+        if 1 < len(set(conditions)) < len(conditions) and not has_own:
+            annotations = annotations.assign(condition=conditions)
+        return annotations
+
+    def labels_of(self, labels: str | Labelling, items: str) -> tuple[str, tuple[str, ...]]:
+        """Their name, and a label or "" for each gene or sample of the table."""
+        if isinstance(labels, Labelling):
+            ids = self.table.ids if items == "genes" else self.table.columns
+            return labels.name, labels_for(labels, ids)
+        annotations = self.annotations(items)
+        if annotations.columns.empty:
+            raise InputError(
+                f"{self.table.name} has no labels {labels!r} for its {items}. Give a label file."
+            )
+        [column] = find_columns(self.table.name, [labels], list(annotations.columns))
+        return labels, tuple(annotations.iloc[:, column])
+
+    def with_file(self, role: str, source: Source | None, path: str | None = None) -> Self:
+        """Read `source` into the field `role`; None empties it. Label files are added."""
+        if source is None:
+            return self.with_part(role, None)
+        origin = _origin(source, path)
+        if role == "labels":
+            new = read_labels(source)
+            origins = {**self.origins, labels_role(new): origin}
+            return replace(self, labels=(*self.labels, new), origins=origins)
+        readers = {
+            "samples": lambda: read_sample_sheet(source, self.table),
+            "genes": lambda: read_gene_list(source),
+            "gene_sets": lambda: read_gene_sets(source),
+            "descriptions": lambda: _by_row(read_descriptions(source), self.table, source.name),
+        }
+        return self.with_part(role, readers[role](), origin)
+
+    def with_part(self, role: str, part: object, origin: str = "") -> Self:
+        return replace(self, origins={**self.origins, role: origin}, **{role: part})  # type: ignore[arg-type]
+
+    def with_design(self, design: Design) -> Self:
+        annotations = self.samples.annotations if self.samples else pd.DataFrame()
+        notes = ("The sample sheet was edited.",)
+        return self.with_part(
+            "samples", SampleSheet(design=design, annotations=annotations, notes=notes)
+        )
+
+    def read_again(self, layout: Layout, items: str) -> Self:
+        """The same file in another way, with those of the other files that still apply."""
+        if self.source is None:
+            raise InputError("Load the original file to read it in another way.")
+        new = replace(self, table=read_table(self.source, layout), layout=layout)
+        if new.table.ids != self.table.ids:
+            new = replace(new, labels=(), genes=None, descriptions=None)
+        if new.table.columns != self.table.columns:
+            new = replace(new, samples=None)
+        usable = new.annotations(items).columns
+        return replace(
+            new, labels=tuple(x for x in new.labels if not isinstance(x, str) or x in usable)
+        )
+
+
+def labels_role(labelling: Labelling) -> str:
+    return f"labels {fingerprint(labelling)[:16]}"
+
+
+def read_inputs(source: Source, layout: Layout | None = None, path: str | None = None) -> Inputs:
+    layout, origins = layout or Layout(), {"data": _origin(source, path)}
+    return Inputs(table=read_table(source, layout), source=source, layout=layout, origins=origins)
+
+
+def _origin(source: Source, path: str | None) -> str:
+    return path or ("" if source.name.startswith(PASTED) else source.name)
+
+
+def _by_row(described: pd.DataFrame, table: Table, file: str) -> pd.DataFrame:
+    by_id = described.set_index(described.columns[0])
+    by_id = by_id[~by_id.index.duplicated()]
+    spelling = match_names(table.ids, by_id.index)
+    if not spelling:
+        raise InputError(
+            f"None of the genes in {file} is in the table: it has {listed(by_id.index[:1])} where "
+            f"the table has {listed(table.ids[:1])}. Use the same kind of name in both."
+        )
+    return by_id.reindex(list(map(spelling.get, table.ids)), fill_value="").reset_index(drop=True)
+
+
+def _side_by_side(first: pd.DataFrame, second: pd.DataFrame | None) -> pd.DataFrame:
+    if second is None:
+        return first
+    both = pd.concat([first, second], axis=1).fillna("")
+    return both.set_axis(made_unique(list(both.columns)), axis=1)
