@@ -35,7 +35,7 @@ SHAPES: dict[str, tuple[Callable[[], pd.DataFrame], int, str]] = {
 def api_steps(path: Path, k: int, items: str) -> Iterator[tuple[str, float]]:
     seconds, inputs = timed(partial(load_inputs, path))
     yield "read", seconds
-    study = Study(inputs, Settings.from_options(k=k, runs=RUNS, items=items))
+    study = Study(inputs, Settings(k=k, runs=RUNS, items=items))
     yield "prepare", timed(study.check)[0]
     yield "reference", timed(lambda: study.reference)[0]
     yield "PAM or CLARA", timed(lambda: study.compared)[0]

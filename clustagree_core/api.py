@@ -1,73 +1,160 @@
-"""The whole analysis in one call."""
+"""The Python interface: a whole question in one call."""
 
 import io
 import os
+import warnings
+from collections.abc import Iterable
 from dataclasses import asdict, replace
-from inspect import signature
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
+from clustagree_core._support.cache import Cache
+from clustagree_core._support.options import declared
 from clustagree_core._support.parallel import Workers
-from clustagree_core.errors import InputError
+from clustagree_core._support.wording import Caution, marked
+from clustagree_core.errors import InputError, InputWarning
 from clustagree_core.pipeline.analysis import Analysis
-from clustagree_core.pipeline.cache import Cache
+from clustagree_core.pipeline.keywords import Keywords, SweepKeywords, takes
 from clustagree_core.pipeline.saved.read import is_saved_analysis, open_saved
 from clustagree_core.pipeline.settings import Settings
 from clustagree_core.pipeline.study import Study
 from clustagree_core.prepare.scale import detect_scale
 from clustagree_core.progress import Progress
-from clustagree_core.read.arguments import Tabular, load_inputs
+from clustagree_core.read.arguments import Data, load_inputs
+from clustagree_core.read.formats.annotated_data import implied_settings
+from clustagree_core.read.reading import FilePath, Reading
+from clustagree_core.studies.sweep import Sweep, sweep
 
-_READING_OPTIONS = signature(load_inputs).parameters.keys() - {"data", "items"}
 
+@takes(Keywords)
+def assess(data: Data, k: int | None = None, **options: Any) -> Analysis:
+    """Judge a clustering, and others beside it, against how far chance alone moves it.
 
-def assess(data: Tabular, k: int | None = None, **options: Any) -> Analysis:
-    """Judge other clusterings of `data` against how far noise alone moves the reference.
+    Parameters
+    ----------
+    data : path, pandas.DataFrame, array or AnnData
+        A table with genes in rows, or a saved analysis, whose settings the options then change.
+    {options}
 
-    `data` is a file or a data frame with genes in rows, or a saved analysis. The options are those
-    of `clustagree assess`, with underscores: `compare=["pam"]`, `labels="class"`, `runs=1000`.
-    The result's `summary` and `items` hold what the command writes. Raises `InputError`.
+    Returns
+    -------
+    Analysis
+
+    Raises
+    ------
+    InputError
+        For bad data or options. The message names the cause and the fix.
+
+    Warns
+    -----
+    InputWarning
+        When the data may have been misread, or a compared method gave no clustering.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> truth = np.arange(90) % 3
+    >>> values = np.eye(3, 8)[truth] + np.random.default_rng(0).normal(0, 0.05, (90, 8))
+    >>> result = assess(values, 3, labels=truth, runs=99)
+    >>> result
+    <Analysis of 90 genes in 3 clusters by k-means, 99 runs; 90 core; labels: agree>
+    >>> result.summary["separation"]
+    ['separate', 'separate', 'separate']
     """
-    study = open_study(data, **options if k is None else options | {"k": k})
-    study.run(Progress())
-    return study.analysis()
+    study = study_of(data, k, options)
+    _warn(_cautions(study))
+    study.run()
+    analysis = study.analysis()
+    _warn(f"{name} could not be compared. {why}" for name, why in analysis.failed.items())
+    return analysis
 
 
-def open_study(
-    data: Tabular,
-    *,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    fresh: bool = False,
-    **options: Any,
-) -> Study:
+@takes(SweepKeywords)
+def choose_k(data: Data, k: int | None = None, **options: Any) -> Sweep:
+    """Suggest a number of clusters, or try the values of a setting of the reference method.
+
+    Parameters
+    ----------
+    data : path, pandas.DataFrame, array or AnnData
+        As for `assess`.
+    {options}
+
+    Returns
+    -------
+    Sweep
+        Its `suggestion` is None when the evidence is weak, and 1 when there are no clusters.
+        `table` has the criteria at each value, and `sentences` what they say.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> values = np.eye(3, 8)[np.arange(90) % 3] + np.random.default_rng(0).normal(0, 0.1, (90, 8))
+    >>> choose_k(values, values=range(2, 7)).suggestion
+    3
+    """
+    study, setting, values = sweep_of(data, k, options)
+    _warn(_cautions(study))
+    return sweep(study, Progress(), setting, values)
+
+
+@takes(Keywords)
+def open_study(data: Data, k: int | None = None, **options: Any) -> Study:
     """Read and check everything, but run nothing yet.
 
-    Of a saved analysis, the options change the settings, and `fresh` discards the results.
+    Parameters
+    ----------
+    data : path, pandas.DataFrame, array or AnnData
+        As for `assess`.
+    {options}
+
+    Returns
+    -------
+    Study
+        `run()` does the work and `analysis()` gives the result. `changed(**options)` is another
+        study that shares with it all the results that still apply.
     """
-    reading = {name: options.pop(name) for name in _READING_OPTIONS if name in options}
-    cores = Workers(workers, scheduler=scheduler)
-    if isinstance(data, str | os.PathLike) and _is_saved(Path(data)):
-        study = _reopen(Path(data), cores, fresh, reading, options)
-    elif "k" not in options:
-        raise InputError("Give the number of clusters (--k). 'clustagree choose-k' suggests one.")
-    else:
-        settings = Settings.from_options(**options)
-        inputs = load_inputs(data, items=settings.preparation.items, **reading)
-        study = Study(inputs, settings, workers=cores)
-    study.check()
-    k, last_named = study.settings.k, max(study.settings.cluster_names, default=0) + 1
-    if last_named > k and not study.reference_choice.chooses_k:
-        raise InputError(f"There is no cluster {last_named} to name: K is {k}.")
+    study = study_of(data, k, options)
+    _warn(_cautions(study))
     return study
 
 
-def inspect_file(data: Tabular, **options: Any) -> dict[str, Any]:
+def study_of(
+    data: Data, k: int | None, options: dict[str, Any], fallback_k: int | None = None
+) -> Study:
+    """`open_study` without the warnings, for callers that show the cautions themselves."""
+    options = options | ({} if k is None else {"k": k})
+    workers = Workers(options.pop("workers", None), scheduler=options.pop("scheduler", None))
+    fresh = options.pop("fresh", False)
+    reading = {name: options.pop(name) for name in declared(Reading) if name in options}
+    if _is_saved(data):
+        study = _reopen(Path(data), workers, fresh, reading, options)
+    else:
+        settings = Settings(k=fallback_k).changed(**options)
+        inputs = load_inputs(data, items=settings.items, **reading)
+        implied = {n: v for n, v in implied_settings(inputs.table).items() if n not in options}
+        study = Study(inputs, settings.changed(**implied), workers=workers)
+    study.check()
+    last_named = max(study.settings.cluster_names, default=0) + 1
+    if not study.reference_choice.chooses_k and last_named > study.k:
+        raise InputError(f"There is no cluster {last_named} to name: K is {study.k}.")
+    return study
+
+
+def sweep_of(data: Data, k: int | None, options: dict[str, Any]) -> tuple[Study, str, Any]:
+    """The study, the setting to vary and its values."""
+    setting, values = options.pop("sweep", "k"), options.pop("values", None)
+    if values is not None:
+        values = [int(value) if float(value).is_integer() else value for value in values]
+    return study_of(data, k, options, fallback_k=2 if setting == "k" else None), setting, values
+
+
+def inspect_file(data: Data, **options: Any) -> dict[str, Any]:
     """How a file is read, without analysing it."""
-    saved = isinstance(data, str | os.PathLike) and _is_saved(Path(data))
-    inputs = open_study(data, **options).inputs if saved else load_inputs(data, **options)
+    inputs = (
+        study_of(data, None, options).inputs if _is_saved(data) else load_inputs(data, **options)
+    )
     table = inputs.table
     return {
         "format": table.format,
@@ -83,11 +170,23 @@ def inspect_file(data: Tabular, **options: Any) -> dict[str, Any]:
         "n_missing": int(np.isnan(table.values).sum()),
         "time_unit": inputs.design.time_unit,
         "design": [asdict(sample) for sample in inputs.design.samples],
-        "notes": [*inputs.notes[1:], *filter(None, [table.doubt])],
+        "notes": [*marked(inputs.notes[1:]), *filter(None, [table.doubt])],
     }
 
 
-def _is_saved(path: Path) -> bool:
+def _cautions(study: Study) -> list[str]:
+    return [n for n in (*study.inputs.notes, *study.prepared.steps) if isinstance(n, Caution)]
+
+
+def _warn(messages: Iterable[str]) -> None:
+    for message in messages:
+        warnings.warn(str(message), InputWarning, stacklevel=3)
+
+
+def _is_saved(data: Data) -> TypeGuard[FilePath]:
+    if not isinstance(data, str | os.PathLike):
+        return False
+    path = Path(data)
     try:
         with path.open("rb") if path.is_file() else io.BytesIO() as file:
             start = file.read(100)
@@ -102,7 +201,7 @@ def _reopen(
     saved = open_saved(path.name, path)
     before = saved.study(Cache(), workers)
     study = before.changed(**options)
-    inputs = load_inputs(saved.inputs, items=study.settings.preparation.items, **reading)
+    inputs = load_inputs(saved.inputs, items=study.settings.items, **reading)
     study = replace(study, inputs=inputs, cache=Cache() if fresh else before.cache)
     renumbered = "names" not in options and study.reference_key != before.reference_key
     return study.changed(names=()) if renumbered else study

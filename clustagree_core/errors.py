@@ -1,4 +1,4 @@
-"""The one error that users are meant to see."""
+"""The errors and the warning that users are meant to see."""
 
 
 class InputError(ValueError):
@@ -7,3 +7,7 @@ class InputError(ValueError):
 
 class WorkerLostError(InputError):
     """Nothing was wrong with the input, so trying again may work."""
+
+
+class InputWarning(UserWarning):
+    """The data was used, but something in it may have been misread."""

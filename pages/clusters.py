@@ -45,7 +45,7 @@ study, analysis = require_analysis()
 show_separation(analysis)
 st.markdown(literal(clusters.clusters_sentence(analysis)))
 st.dataframe(
-    analysis.remember(clusters.cluster_table),
+    clusters.cluster_table(analysis),
     hide_index=True,
     row_height=28,
     column_config={
@@ -67,7 +67,7 @@ with st.container(horizontal=True, horizontal_alignment="distribute"):
 draw, legend = VIEWS[view]
 if draw is consensus_map:
     st.markdown(literal(consensus.consensus_sentence(analysis)))
-chart(analysis.remember(draw), view)
+chart(draw(analysis), view)
 st.caption(legend(analysis))
 
 next_step("differences", "See where the methods differ")

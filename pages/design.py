@@ -7,10 +7,9 @@ from clustagree_core.read.grids.source import Source
 from clustagree_core.server.workspace import problem_with
 from pages.shared import session
 from pages.shared.navigation import enter_page, next_step
-from pages.shared.preparing import replicate_controls
 from pages.shared.steps import require_data
 from pages.shared.text import literal
-from pages.shared.widgets import action_button, chart, download_table, upload
+from pages.shared.widgets import action_button, chart, download_table, panel, upload
 
 EDITORS = "sheet editors"
 GUESSED = "Conditions, times and replicates were guessed from the names. Correct them below."
@@ -55,7 +54,7 @@ with controls:
     st.caption(
         "Samples with the same condition and time are replicates. Untick a sample to leave it out."
     )
-    replicate_controls(study)
+    panel(study, "design")
     upload("Sample sheet: a row for each sample, its name first", "sample sheet", use_file)
     with st.container(horizontal=True):
         download_table("This sheet", design_frame(inputs.design), "samples.csv")

@@ -3,16 +3,16 @@ import streamlit as st
 from clustagree_core.export.tables import to_csv
 from clustagree_core.interpret.screen import placed_differently
 from clustagree_core.pipeline.analysis import Analysis
+from clustagree_core.pipeline.study import Study
 from clustagree_core.present import consensus, differences, sentences
 from clustagree_core.present.figures.flows import flow_diagram
 from clustagree_core.present.figures.profiles import robust_profiles
 from clustagree_core.present.tables import cross_table
-from pages.shared import session
 from pages.shared.item_view import pick_item, show_item
 from pages.shared.navigation import enter_page, link, next_step
 from pages.shared.steps import require_analysis
 from pages.shared.text import bullets, literal
-from pages.shared.widgets import bound, chart, download, share_column
+from pages.shared.widgets import chart, choice, download, share_column
 
 TOLD_FIRST = 4
 
@@ -48,36 +48,26 @@ def show_comparison(analysis: Analysis, name: str) -> None:
             show_item(analysis, int(items[0]) if ticked is None else ticked)
 
 
-def show_robust(analysis: Analysis) -> None:
+def show_robust(study: Study, analysis: Analysis) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if len(shares := consensus.share_choices(analysis)) > 1:
-            bound(
-                st.segmented_control,
-                "Clusterings that must agree",
-                key="share",
-                value=analysis.settings.share,
-                apply=lambda share: session.workspace().change(share=share),
-                options=list(shares),
-                format_func=shares.get,
-                required=True,
-                help="The reference and any classes of your own count too.",
-            )
+            choice(study, "share", shares)
         download("Members (CSV)", lambda: to_csv(consensus.robust_items(analysis)), "robust.csv")
     st.dataframe(
-        analysis.remember(consensus.robust_table),
+        consensus.robust_table(analysis),
         hide_index=True,
         row_height=28,
         column_config={"Stability": share_column()},
     )
     st.caption(consensus.robust_legend(analysis))
     if consensus.robust_clusters(analysis).clusters:
-        chart(analysis.remember(robust_profiles), "robust profiles")
+        chart(robust_profiles(analysis), "robust profiles")
         st.caption(consensus.robust_profiles_legend(analysis))
 
 
 enter_page()
 st.title("Differences")
-_, analysis = require_analysis()
+study, analysis = require_analysis()
 if not analysis.compared:
     st.info("Nothing is compared with the reference yet.")
     link("methods", "Add a method")
@@ -104,7 +94,7 @@ if name:
     show_comparison(analysis, name)
 else:
     answer.markdown(f"**{consensus.robust_sentence(analysis)}**")
-    show_robust(analysis)
+    show_robust(study, analysis)
 
 if analysis.prepared.items == "genes":
     next_step("function", "See what the clusters do")

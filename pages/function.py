@@ -12,7 +12,7 @@ from pages.shared import session
 from pages.shared.navigation import enter_page, next_step
 from pages.shared.steps import require_analysis, require_data
 from pages.shared.text import literal
-from pages.shared.widgets import action_button, chart, download_table, setting, upload
+from pages.shared.widgets import action_button, chart, choice, download_table, upload
 
 FILES = {
     "gene_sets": ("Gene sets", "GMT, or two columns: gene and set"),
@@ -72,7 +72,7 @@ def show_table(table: pd.DataFrame) -> None:
 enter_page()
 st.title("Function")
 study = require_data()
-if study.settings.preparation.items == "samples":
+if study.settings.items == "samples":
     st.info(
         "This page finds what the genes of a cluster do, and you are clustering samples. To use "
         "it, choose genes on the Data page."
@@ -87,7 +87,7 @@ if not study.inputs.gene_sets:
 
 study, analysis = require_analysis()
 with st.spinner("Testing the gene sets"):
-    functions = analysis.remember(find_functions)
+    functions = find_functions(analysis)
 assert functions
 if not functions.n_matched:
     st.warning(literal(functions.matching))
@@ -99,27 +99,8 @@ say = st.info if functions.significant.empty else st.success
 say(f"{literal(functions.finding)}  \n:small[{literal(functions.matching)}]")
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    setting(
-        st.segmented_control,
-        "Genes tested",
-        study,
-        "enrich",
-        options=list(TESTED),
-        format_func=TESTED.get,
-        required=True,
-        help="The core genes are more surely in their cluster, but fewer genes give less power.",
-    )
-    setting(
-        st.selectbox,
-        "Against the",
-        study,
-        "background",
-        options=list(BACKGROUNDS),
-        format_func=BACKGROUNDS.get,
-        width=290,
-        help="The analysed genes show what sets a cluster apart from the others. The whole table "
-        "also finds what all the genes that passed the filters have in common.",
-    )
+    choice(study, "enrich", TESTED)
+    choice(study, "background", BACKGROUNDS, width=290)
     st.space("stretch")
     next_step("export", "Export the results")
 

@@ -19,12 +19,12 @@ study, analysis = require_analysis()
 items = analysis.prepared.items
 heading.title(items.capitalize())
 
-ambiguous = literal(analysis.remember(sentences.ambiguous_sentence))
+ambiguous = literal(sentences.ambiguous_sentence(analysis))
 st.markdown(f"**{sentences.status_sentence(analysis)}** {ambiguous}")
 if not analysis.can_have_core.all():
     show_separation(analysis)
 moves = [sentences.moved_sentence(analysis, names) for names in analysis.on_equal_items()]
-st.caption(literal(" ".join([analysis.remember(sentences.promise_sentence), *moves])))
+st.caption(literal(" ".join([sentences.promise_sentence(analysis), *moves])))
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     screen = screen_controls(analysis)
@@ -54,7 +54,7 @@ for names in analysis.on_equal_items():
     bullets(f"{analysis.compared[n].title}: {sentences.flag_sentence(analysis, n)}" for n in names)
     st.caption(sentences.noise_flag_sentence(analysis, names[0]))
 alpha_control(study)
-chart(analysis.remember(mean_local_agreement), "mean local")
+chart(mean_local_agreement(analysis), "mean local")
 st.caption(sentences.local_legend(analysis))
 
 next_step("clusters", "See the clusters")

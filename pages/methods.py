@@ -3,7 +3,8 @@ from functools import partial
 import streamlit as st
 
 from clustagree_core.agreement.measures import WEIGHT_SCHEMES
-from clustagree_core.methods import METHODS
+from clustagree_core.methods import METHODS, MethodSpec
+from clustagree_core.pipeline.estimates import seconds_left
 from clustagree_core.present.figures.profiles import cluster_profiles
 from clustagree_core.present.setup import first_look, plan_sentence
 from clustagree_core.progress import describe_duration
@@ -19,7 +20,7 @@ study, workspace = require_study(), session.workspace()
 methods = study.compared_methods
 
 
-def replace_method(position: int, method: str) -> None:
+def replace_method(position: int, method: MethodSpec) -> None:
     workspace.change(compare=(*methods[:position], method, *methods[position + 1 :]))
 
 
@@ -47,7 +48,7 @@ with st.expander("Expert settings"):
             study.settings.reference, "reference", change_reference, own_k=False
         )
     for position, method in enumerate(methods):
-        st.markdown(f"**Compared: {choosing.title_of(method)}**")
+        st.markdown(f"**Compared: {literal(choosing.title_of(method))}**")
         apply = partial(replace_method, position)
         choosing.method_settings(method, f"compared {position}", apply, own_k=True)
     st.selectbox(
@@ -60,22 +61,13 @@ with st.expander("Expert settings"):
         args=(add_copy,),
         width=420,
     )
-    setting(
-        st.selectbox,
-        "Weights of pairs",
-        study,
-        "weights",
-        options=list(dict.fromkeys([*WEIGHT_SCHEMES, study.settings.weights])),
-        accept_new_options=True,
-        width=300,
-        help="The paper's weights make rare kinds of pair count more. You can also type four "
-        "numbers, for pairs together in both, the reference only, the other only, and neither.",
-    )
+    schemes = list(dict.fromkeys([*WEIGHT_SCHEMES, study.settings.weights]))
+    setting(study, "weights", options=schemes, accept_new_options=True, width=300)
 if quick := first_look(study):
     st.warning(
         f"With {literal(study.reference_choice.title)} as the reference, {study.settings.runs:,} "
-        f"runs take **{describe_duration(study.seconds_left)}**. The next page offers a first "
-        f"look with {quick.settings.runs:,}, in {describe_duration(quick.seconds_left)}. Only the "
+        f"runs take **{describe_duration(seconds_left(study))}**. The next page offers a first "
+        f"look with {quick.settings.runs:,}, in {describe_duration(seconds_left(quick))}. Only the "
         "reference is repeated, so a slow method costs little as a comparison.",
         icon=":material/schedule:",
     )
@@ -85,7 +77,7 @@ st.subheader("Cluster profiles", anchor=False)
 if clustered(study):
     others, failed = study.compared
     for name, reason in failed.items():
-        st.warning(literal(f"{choosing.title_of(name)} cannot be compared. {reason}"))
+        st.warning(literal(f"{name} cannot be compared. {reason}"))
     options = [study.reference, *others.values()]
     shown = st.pills(
         "Clustering",

@@ -2,6 +2,7 @@ from functools import partial
 
 import streamlit as st
 
+from clustagree_core.pipeline.estimates import seconds_left
 from clustagree_core.present.figures.studies import noise_curves, verdict_matrix
 from clustagree_core.studies import robustness
 from pages.shared.choosing import title_of
@@ -50,7 +51,7 @@ else:
         "Each row has its own threshold, so a stable method can reject one that accepts it.",
     )
 
-key, estimate = " ".join(v.key for v in variants), sum(v.seconds_left for v in variants)
+key, estimate = " ".join(v.key for v in variants), sum(seconds_left(v) for v in variants)
 if findings := computed(f"robustness {view}", key, work, estimate, "Find out"):
     if findings.sentences:
         answer.info("  \n".join(map(literal, findings.sentences)))

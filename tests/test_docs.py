@@ -7,10 +7,9 @@ import shutil
 import pytest
 
 from clustagree_core._support.bundle import ROOT
-from clustagree_core._support.option import flag_of
+from clustagree_core._support.options import declared, flag_of
 from clustagree_core.cli import main
-from clustagree_core.pipeline.settings import Settings
-from clustagree_core.prepare.preparation import Preparation
+from clustagree_core.pipeline.keywords import SweepKeywords
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 
@@ -54,7 +53,7 @@ def test_the_links_lead_somewhere(page):
 
 def test_every_option_is_documented():
     documented = re.findall(r"--[\w-]+", text_of(ROOT / "docs/command-and-api.md"))
-    for option in (*Settings.declared(), *Preparation.declared()):
+    for option in declared(SweepKeywords).values():
         assert flag_of(option.name, option.default is not True) in documented
 
 

@@ -34,7 +34,7 @@ class FreshScores(Cut):
 
 def with_m3c_null(study: Study) -> Separation:
     with patch.object(separation, "Cut", FreshScores):
-        return study.separation_of(study.reference.labels)
+        return study.separation_of(study.prepared, study.reference.labels)
 
 
 def cohort_studies(shape: str, ks: tuple[int, ...]) -> Iterator[Study]:

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 
-CAUTION = "Caution: "
+
+class Caution(str):
+    """A note that may mean a damaged or misread file."""
+
+    __slots__ = ()
 
 
-def caution(note: str) -> str:
-    """Marks a note that may mean a damaged or misread file. The mark survives in saved text."""
-    return CAUTION + note
+def marked(notes: Iterable[str]) -> list[str]:
+    """For plain text, where a type does not show."""
+    return [f"Caution: {note}" if isinstance(note, Caution) else note for note in notes]
 
 
 def quoted(text: str) -> str:

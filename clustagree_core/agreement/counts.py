@@ -29,7 +29,12 @@ def contingency(reference: Ints, other: Ints) -> Ints:
 
 
 def contingencies(reference: Ints, runs: Ints) -> Ints:
-    """One contingency table for each row of `runs`, with one `bincount` for a block of rows."""
+    """One contingency table for each row of `runs`, with one `bincount` for a block of rows.
+
+    An item that a run leaves in no cluster, as -1, is in no cell.
+    """
+    if runs.dtype.kind == "i" and runs.min() < 0:
+        return np.ascontiguousarray(contingencies(reference, runs + 1)[..., 1:])
     n_rows, n_columns = int(reference.max()) + 1, int(runs.max()) + 1
     cells = n_rows * n_columns
     block = max(1, min(len(runs), BLOCK_CELLS // max(len(reference), cells)))
@@ -50,9 +55,14 @@ def item_counts(shared: Ints, reference_size: Ints | int, other_size: Ints, n_it
     return Counts(a, b, c, n_items - a - b - c)
 
 
-def overall_counts(tables: Ints) -> Counts:
-    """The sums of `item_counts` over all items."""
-    rows, columns = tables.sum(axis=-1, dtype=np.int64), tables.sum(axis=-2, dtype=np.int64)
-    a = np.einsum("...ij,...ij->...", tables, tables, dtype=np.int64, casting="unsafe")
-    b, c = (rows**2).sum(axis=-1) - a, (columns**2).sum(axis=-1) - a
+def overall_counts(tables: Ints, sizes: Ints | None = None) -> Counts:
+    """The sums of `item_counts` over all items.
+
+    Given the reference's cluster `sizes`, items that are in no cell count as clusters of one.
+    """
+    rows = tables.sum(axis=-1, dtype=np.int64) if sizes is None else sizes
+    columns = tables.sum(axis=-2, dtype=np.int64)
+    lone = rows.sum(axis=-1) - columns.sum(axis=-1)
+    a = np.einsum("...ij,...ij->...", tables, tables, dtype=np.int64, casting="unsafe") + lone
+    b, c = (rows**2).sum(axis=-1) - a, (columns**2).sum(axis=-1) + lone - a
     return Counts(a, b, c, rows.sum(axis=-1) ** 2 - a - b - c)

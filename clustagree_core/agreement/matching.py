@@ -15,6 +15,10 @@ def cluster_means(values: Floats, labels: Ints) -> Floats:
 
 def number_reference(values: Floats, labels: Ints, *, by_peak: bool) -> Ints:
     """Number clusters from 0 by the time of their peak, or else from the largest down."""
+    if not (known := labels != UNLABELLED).all():
+        numbered = np.full(len(labels), UNLABELLED)
+        numbered[known] = number_reference(values[known], labels[known], by_peak=by_peak)
+        return numbered
     _, first_item, labels, sizes = np.unique(
         labels, return_index=True, return_inverse=True, return_counts=True
     )
@@ -36,7 +40,7 @@ def match_to_reference(reference: Ints, labels: Ints) -> Ints:
 
     known = labels != UNLABELLED
     compact = np.unique(labels[known], return_inverse=True)[1]
-    table = contingency(reference[known], compact)
+    table = contingency(reference[known] + 1, compact)[1:]  # but for items in no cluster
     partners, clusters = linear_sum_assignment(table, maximize=True)
     numbers = np.full(table.shape[1], UNLABELLED)
     numbers[clusters] = partners

@@ -1,12 +1,13 @@
 """The agreement of two clusterings, overall and for each item."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from clustagree_core._support.arrays import Floats, Ints
+from clustagree_core._support.wording import listed
 from clustagree_core.agreement.counts import Counts, contingency, item_counts, overall_counts
 from clustagree_core.agreement.matching import UNLABELLED
 from clustagree_core.agreement.measures import (
@@ -35,16 +36,33 @@ class Agreement:
 def compare(
     reference: Iterable[object], other: Iterable[object], weights: str | Sequence[float] = "paper"
 ) -> Agreement:
-    """Compare two sequences of labels, item by item. Labels can be any numbers or text.
+    """Measure the agreement of two clusterings, overall and for each item.
 
-    Items labelled None, NaN or "" on either side are left out. `weights` is "paper" (from the
-    reference's cluster sizes), "equal", "jaccard" or four numbers.
+    Parameters
+    ----------
+    reference, other : sequence, Series or mapping
+        Labels, which can be any numbers or text. When both have ids they are joined by id, and
+        otherwise by position. Items with None, NaN, "" or no entry on either side are left out.
+    weights : {"paper", "equal", "jaccard"} or four numbers, default "paper"
+        Of the four kinds of pair. The paper's come from the reference's cluster sizes.
 
+    Returns
+    -------
+    Agreement
+        Its arrays follow the order of `reference`.
+
+    Examples
+    --------
     >>> compare("aabb", [1, 1, 1, 2]).counts
     Counts(a=6, b=2, c=4, d=4)
+    >>> compare({"x": 1, "y": 1, "z": 2}, {"z": "b", "x": "a", "y": "a"}).overall
+    1.0
     """
+    reference, other = (pd.Series(x) if isinstance(x, Mapping) else x for x in (reference, other))
     if not all(isinstance(x, Iterable) and getattr(x, "ndim", 1) == 1 for x in (reference, other)):
         raise InputError("Each clustering must be a flat sequence, with one label for each item.")
+    if isinstance(reference, pd.Series) and isinstance(other, pd.Series):
+        other = _in_order_of(reference.index, other)
     first, second = encode_labels(reference)[0], encode_labels(other)[0]
     if len(first) != len(second):
         raise InputError(
@@ -54,10 +72,23 @@ def compare(
     return measure_agreement(first, second, weights)
 
 
+def _in_order_of(ids: pd.Index, labels: pd.Series) -> pd.Series:
+    if ids.equals(labels.index):
+        return labels
+    if not (ids.is_unique and labels.index.is_unique):
+        raise InputError("Ids repeat, so the clusterings cannot be joined. Give them in one order.")
+    if not ids.isin(labels.index).any():
+        raise InputError(
+            f"The clusterings share no id: one has {listed(map(str, ids[:2]))} and the other "
+            f"{listed(map(str, labels.index[:2]))}. To join them by position, give their values."
+        )
+    return labels.astype(object).reindex(ids)
+
+
 def encode_labels(labels: Iterable[object]) -> tuple[Ints, list[object]]:
     """Codes from 0 in order of appearance, `UNLABELLED` for blanks; and each code's label."""
     series = pd.Series(list(labels), dtype=object)
-    codes, names = pd.factorize(series.mask(series == ""))
+    codes, names = pd.factorize(series.mask(series.isin([""])))
     return codes, list(names)
 
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from clustagree_core._support.parallel import Workers
-from clustagree_core.api import inspect_file, open_study
+from clustagree_core._support.wording import marked
+from clustagree_core.api import inspect_file, study_of, sweep_of
 from clustagree_core.errors import InputError
 from clustagree_core.export.folder import check_writable, write_files
 from clustagree_core.export.tables import to_csv
@@ -20,6 +21,7 @@ from clustagree_core.present import sentences
 from clustagree_core.present.separation import separation_sentence
 from clustagree_core.progress import Progress
 from clustagree_core.studies import robustness, simulation
+from clustagree_core.studies.sweep import sweep
 
 
 def inspect(data: str, **options: Any) -> None:
@@ -46,20 +48,14 @@ def assess(data: str, out: str, brief: bool = False, **options: Any) -> None:
         raise
     _print_verdicts(analysis)
     print(f"Results are in {out}", file=sys.stderr)
-    for name in (*skipped, "enrichment.csv", "suggestions.csv"):
+    for name in (*skipped, "enrichment.csv", "suggestions.csv", "memberships.csv"):
         if name not in files and Path(out, name).exists():
             print(f"{name} there is from an earlier analysis.", file=sys.stderr)
 
 
-def choose_k(
-    data: str, out: str = "", sweep: str = "k", values: list[float] | None = None, **options: Any
-) -> None:
-    from clustagree_core.studies.sweep import sweep as sweep_setting
-
-    if sweep != "k" and "k" not in options:
-        raise InputError(f"A sweep over {sweep} needs a number of clusters. Add --k.")
-    study = _open(data, out, options if data.endswith(ENDING) else {"k": 2} | options)
-    found = sweep_setting(study, _progress(), sweep, values)
+def choose_k(data: str, out: str = "", **options: Any) -> None:
+    study, setting, values = sweep_of(data, None, options)
+    found = sweep(_announced(study, out), _progress(), setting, values)
     _report(found, out, "choose-k.csv")
     print(*found.notes, sep="\n")
 
@@ -81,10 +77,13 @@ def simulate(out: str = "", data_sets: int = simulation.DATA_SETS, **options: An
 
 
 def _open(data: str, out: str, options: dict[str, Any]) -> Study:
-    study = open_study(data, **options)
+    return _announced(study_of(data, None, options), out)
+
+
+def _announced(study: Study, out: str) -> Study:
     if out:
         check_writable(Path(out))
-    for note in (*study.inputs.notes, *study.prepared.steps):
+    for note in marked([*study.inputs.notes, *study.prepared.steps]):
         print(note, file=sys.stderr)
     return study
 

@@ -1,16 +1,22 @@
-"""The command's options. Those of an analysis come from the fields of `Settings`."""
+"""The command's options. Those of an analysis come from their declarations."""
 
 import argparse
 from collections.abc import Sequence
-from dataclasses import MISSING, Field
 from typing import Any, NoReturn
 
 from clustagree_core import __version__
-from clustagree_core._support.option import flag_of
+from clustagree_core._support.options import Option, declared, flag_of
 from clustagree_core.errors import InputError
 from clustagree_core.methods import METHODS
-from clustagree_core.pipeline.settings import Settings
-from clustagree_core.prepare.preparation import Preparation
+from clustagree_core.pipeline.keywords import Keywords, SweepKeywords
+from clustagree_core.read.reading import TableReading
+
+_TITLES = {
+    "read": "reading",
+    **dict.fromkeys(("cluster", "run", "score", "report"), "analysis"),
+    "prepare": "preparation",
+    "none": "other",
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -53,20 +59,11 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command")
     parser.set_defaults(command=None)
 
-    assess = _add_analysis(commands, "assess", "run an analysis and write its results")
+    assess = _add_command(commands, "assess", "run an analysis and write its results")
     assess.add_argument("--out", required=True, metavar="DIR", help="folder for the results")
     assess.add_argument("--brief", action="store_true", help="skip the report and the workbook")
-    assess.add_argument(
-        "--fresh", action="store_true", help="of a saved analysis: compute it all again"
-    )
-
-    _add_reading(commands.add_parser("inspect", help="show how a file is read, as JSON"))
-
-    choose_k = _add_analysis(commands, "choose-k", "suggest a number of clusters")
-    choose_k.add_argument(
-        "--sweep", metavar="SETTING", help="k (default), or one such as neighbors"
-    )
-    choose_k.add_argument("--values", nargs="+", type=_number, metavar="X", help="values to try")
+    _add_command(commands, "inspect", "show how a file is read, as JSON", TableReading)
+    choose_k = _add_command(commands, "choose-k", "suggest a number of clusters", SweepKeywords)
     simulate = commands.add_parser("simulate", help="repeat the paper's simulation study")
     simulate.add_argument("--noise", type=float, help="in the data (default: 0.4)")
     simulate.add_argument("--times", dest="n_times", type=int, help="time points (default: 10)")
@@ -74,70 +71,44 @@ def build_parser() -> argparse.ArgumentParser:
     simulate.add_argument("--seed", type=int, help="of the first data set (default: 0)")
     for study in (
         choose_k,
-        _add_analysis(commands, "all-pairs", "take each method in turn as the reference"),
-        _add_analysis(commands, "noise-sweep", "judge at half to twice the estimated noise"),
+        _add_command(commands, "all-pairs", "take each method in turn as the reference"),
+        _add_command(commands, "noise-sweep", "judge at half to twice the estimated noise"),
         simulate,
     ):
         study.add_argument("--out", metavar="DIR", help="also write the table there, as CSV")
     return parser
 
 
-def _add_analysis(commands: Any, name: str, help: str) -> argparse.ArgumentParser:
+def _add_command(
+    commands: Any, name: str, help: str, options: type = Keywords
+) -> argparse.ArgumentParser:
     methods = f"Methods: {', '.join(METHODS)}. Settings follow a colon: spectral:neighbors=6."
-    parser: argparse.ArgumentParser = commands.add_parser(name, help=help, epilog=methods)
-    _add_reading(parser)
-    parser.add_argument(
-        "--labels",
-        action="append",
-        metavar="COLUMN_OR_FILE",
-        help="an existing clustering to judge; repeatable",
+    parser: argparse.ArgumentParser = commands.add_parser(
+        name, help=help, epilog=methods if issubclass(options, Keywords) else None
     )
-    parser.add_argument("--genes", metavar="FILE", help="keep only the genes that it lists")
-    parser.add_argument("--gene-sets", metavar="FILE", help="GMT or two columns, for enrichment")
-    parser.add_argument("--descriptions", metavar="FILE", help="text about each gene, its id first")
-    parser.add_argument("--workers", type=int, help="cores to use (default: all)")
-    parser.add_argument(
-        "--scheduler", metavar="ADDRESS", help="send the runs to this Dask scheduler"
-    )
-    for title, group in (("analysis", Settings), ("preparation", Preparation)):
-        section = parser.add_argument_group(title)
-        for declared in group.declared():
-            _add_setting(section, declared)
+    parser.add_argument("data", metavar="FILE", help="a table of expression values")
+    sections = {
+        title: parser.add_argument_group(title) for title in dict.fromkeys(_TITLES.values())
+    }
+    for option in declared(options).values():
+        _add_option(sections[_TITLES[option.stage]], option)
     return parser
 
 
-def _add_reading(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data", metavar="FILE", help="a table of expression values")
-    section = parser.add_argument_group("reading")
-    section.add_argument("--samples", metavar="SHEET", help="conditions, times and replicates")
-    section.add_argument("--sheet", metavar="NAME", help="of a workbook (default: its first table)")
-    section.add_argument("--id-column", metavar="NAME", help="the column of gene names")
-    section.add_argument(
-        "--columns", nargs="+", action="extend", metavar="NAME", help="the sample columns"
-    )
-    section.add_argument("--transpose", action="store_true", help="the file has samples in rows")
-
-
-def _number(text: str) -> float:
-    return int(text) if text.isdecimal() else float(text)
-
-
-def _add_setting(section: Any, declared: Field[Any]) -> None:
-    name, default = declared.name, declared.default
-    kind, help = declared.metadata["kind"], declared.metadata["help"]
-    if kind is bool:
+def _add_option(section: Any, option: Option) -> None:
+    name, default, meaning = option.name, option.default, option.meaning
+    if option.kind is bool:
         either = section.add_mutually_exclusive_group()
         for value in sorted({True, False} - {default}, reverse=True):
-            text = help if value else f"do not {help}" if default else "the opposite"
+            text = meaning if value else f"do not {meaning}" if default else "the opposite"
             either.add_argument(
                 flag_of(name, value), dest=name, action="store_const", const=value, help=text
             )
-    elif kind is tuple:
-        section.add_argument(flag_of(name), action="append", help=f"{help}; repeatable")
+        return
+    settings: dict[str, Any]
+    if option.kind is tuple:
+        settings = {"action": "append", "help": f"{meaning}; repeatable"}
     else:
-        section.add_argument(
-            flag_of(name),
-            type=kind,
-            choices=declared.metadata["choices"] or None,
-            help=help if default in (None, MISSING) else f"{help} (default: {default})",
-        )
+        help = meaning if default is None else f"{meaning} (default: {default})"
+        settings = {"type": option.kind, "choices": option.choices or None, "help": help}
+    section.add_argument(flag_of(name), **settings | dict(option.flag))

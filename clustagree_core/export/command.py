@@ -1,13 +1,12 @@
 """The command that repeats an analysis."""
 
 import shlex
-from dataclasses import MISSING
 
-from clustagree_core._support.option import flag_of
+from clustagree_core._support.options import flag_of
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.saved.manifest import SAVED_NAME
 from clustagree_core.pipeline.settings import Settings
-from clustagree_core.prepare.preparation import Preparation
+from clustagree_core.read.formats.annotated_data import implied_settings
 from clustagree_core.read.inputs import Inputs, labels_role
 
 _OUT = "--out=repeated"
@@ -19,7 +18,10 @@ def repeat_command(analysis: Analysis) -> str:
     Otherwise it starts from the saved analysis, which holds what was pasted or edited.
     """
     files = _file_arguments(analysis.inputs)
-    if files is None:
+    methods = analysis.settings.reference, *analysis.settings.compared
+    if not all(isinstance(method, str) for method in methods):  # their code is in no file
+        words = [SAVED_NAME]
+    elif files is None:
         words = [SAVED_NAME, "--fresh", f"--runs={len(analysis.runs)}"]
     else:
         words = [*files, *_layout_arguments(analysis.inputs), *_setting_arguments(analysis)]
@@ -53,10 +55,10 @@ def _layout_arguments(inputs: Inputs) -> list[str]:
 
 def _setting_arguments(analysis: Analysis) -> list[str]:
     options = analysis.settings.options() | {"runs": len(analysis.runs)}
+    defaults = Settings().options() | implied_settings(analysis.inputs.table)
     words = []
-    for declared in (*Settings.declared(), *Preparation.declared()):
-        name, value = declared.name, options[declared.name]
-        if declared.default is not MISSING and value == declared.default and name != "seed":
+    for name, value in options.items():
+        if value == defaults[name] and name != "seed":
             continue
         if isinstance(value, bool):
             words.append(flag_of(name, value))

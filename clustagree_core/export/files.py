@@ -27,14 +27,21 @@ REPORT, WORKBOOK, GENE_LISTS = "report.html", "results.xlsx", "clusters.gmt"
 
 
 def exports(study: Study, analysis: Analysis) -> dict[str, Callable[[], bytes]]:
-    """Each file's name, and the function that makes it when it is wanted."""
+    """Each file's name, and the function that makes it when it is wanted.
+
+    The saved analysis has all that the study has by then, such as later runs.
+    """
+    return files_of(analysis) | {SAVED_NAME: partial(to_saved, study)}
+
+
+def files_of(analysis: Analysis) -> dict[str, Callable[[], bytes]]:
     tables = _tables(analysis)
     return {
         "summary.json": lambda: _text(json.dumps(analysis.summary, indent=2)),
         **{f"{name}.csv": partial(_csv, build) for name, build in tables.items()},
         GENE_LISTS: partial(to_gmt, analysis),
         "command.txt": lambda: _text(repeat_command(analysis)),
-        SAVED_NAME: partial(to_saved, study),
+        SAVED_NAME: partial(to_saved, analysis),
         WORKBOOK: lambda: to_workbook(
             {name: build() for name, build in tables.items()} | {"about": _about(analysis)}
         ),
@@ -52,7 +59,7 @@ def to_zip(files: Mapping[str, Callable[[], bytes]]) -> bytes:
 
 def to_gmt(analysis: Analysis) -> bytes:
     """Each cluster, its core, the robust clusters, and what each comparison moved."""
-    reference, robust = analysis.reference, analysis.remember(robust_clusters)
+    reference, robust = analysis.reference, robust_clusters(analysis)
     lists: dict[str, Mask] = {}
     for cluster in reference.clusters:
         name, members = f"cluster {reference.name_of(cluster)}", reference.labels == cluster
@@ -73,10 +80,12 @@ def _tables(analysis: Analysis) -> dict[str, Callable[[], pd.DataFrame]]:
     tables: dict[str, Callable[[], pd.DataFrame]] = {
         "items": lambda: analysis.items,
         "comparisons": partial(comparison_table, analysis),
-        "clusters": partial(analysis.remember, cluster_table),
+        "clusters": partial(cluster_table, analysis),
         "robust_clusters": partial(robust_items, analysis),
     }
-    if functions := analysis.remember(find_functions):
+    if (memberships := analysis.memberships) is not None:
+        tables["memberships"] = memberships.reset_index
+    if functions := find_functions(analysis):
         tables |= {
             "enrichment": lambda: functions.enrichment,
             "suggestions": lambda: functions.suggestions,

@@ -1,7 +1,7 @@
 """A methods paragraph for a paper, filled from the analysis."""
 
 from clustagree_core import __version__
-from clustagree_core._support.wording import CAUTION, joined
+from clustagree_core._support.wording import Caution, joined
 from clustagree_core.interpret.enrichment.enrichment import find_functions
 from clustagree_core.judge.fit import CLEAR_CORRELATION, CLEAR_NOISE
 from clustagree_core.judge.separation import FEWEST_MEMBERS
@@ -26,7 +26,7 @@ _NOISE_SOURCES = {
 
 def methods_paragraph(analysis: Analysis) -> str:
     settings, prepared, reference = analysis.settings, analysis.prepared, analysis.reference
-    steps = [step for step in prepared.steps if not step.startswith(CAUTION)]
+    steps = [step for step in prepared.steps if not isinstance(step, Caution)]
     n_items, n_features = prepared.values.shape
     parts = [
         f"Cluster agreement was assessed with ClustAgree {__version__}, following Liu et al. "
@@ -39,9 +39,9 @@ def methods_paragraph(analysis: Analysis) -> str:
     if parse_method(settings.reference).method.cluster_copies:
         parts.append(f"On each copy the best of {settings.starts} random starts was kept.")
     factor = "" if settings.sigma_factor == 1 else f", multiplied by {settings.sigma_factor:g}"
-    if analysis.model is NOISE:
+    if analysis.model == NOISE:
         parts.append(f"The noise level {_NOISE_SOURCES[analysis.noise_source]}{factor}.")
-    elif analysis.model is REPEAT:
+    elif analysis.model == REPEAT:
         parts.append(
             "The errors were random mixes of the replicates' residuals, shared by all genes and "
             f"scaled to the moderated standard error of a difference between experiments{factor}."
@@ -75,7 +75,7 @@ def methods_paragraph(analysis: Analysis) -> str:
         f"stayed with most of its cluster in at least {CORE_STABILITY:.0%} of copies{fit} and was "
         "moved by no comparison."
     )
-    if functions := analysis.remember(find_functions):
+    if functions := find_functions(analysis):
         parts.append(functions.method)
     return " ".join(parts)
 

@@ -83,9 +83,7 @@ def _clusters(analysis: Analysis) -> Section:
     section = Section("Clusters")
     status = f"{sentences.status_sentence(analysis)} {sentences.promise_sentence(analysis)}"
     section.say(clusters.clusters_sentence(analysis), status)
-    section.tabulate(
-        analysis.remember(clusters.cluster_table), clusters.cluster_table_legend(analysis)
-    )
+    section.tabulate(clusters.cluster_table(analysis), clusters.cluster_table_legend(analysis))
     section.draw(profiles.core_profiles(analysis), overviews.profiles_legend(analysis))
     section.draw(heatmaps.cluster_heatmap(analysis), overviews.heatmap_legend(analysis))
     section.draw(histograms.mean_local_agreement(analysis), sentences.local_legend(analysis))
@@ -129,7 +127,7 @@ def _flagged(analysis: Analysis) -> Section:
 
 def _functions(analysis: Analysis) -> Section:
     section = Section("Function")
-    if functions := analysis.remember(find_functions):
+    if functions := find_functions(analysis):
         section.say(*functions.sentences)
         if figure := enrichment.enrichment_figure(analysis):
             section.draw(figure, enrichment.enrichment_legend(analysis))

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustagree_core._support.arrays import Ints, Mask
+from clustagree_core._support.cache import memoised, memoised_on
 from clustagree_core.agreement.matching import UNLABELLED
 from clustagree_core.judge.verdict import MOVED
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.present.clusters import STATUS_ORDER, status_ranks
-from clustagree_core.present.common import lasting
 from clustagree_core.present.differences import flags
 from clustagree_core.present.lists import find_listed
 
@@ -44,17 +44,18 @@ class Screen:
         if self.fails:
             chosen &= flags(analysis, self.fails) != ""
         if self.moved_only:
-            chosen &= analysis.remember(times_moved) > 0
-        ranked = analysis.remember(_most_doubtful_first)
+            chosen &= times_moved(analysis) > 0
+        ranked = _most_doubtful_first(analysis)
         return ranked[chosen[ranked]]
 
 
 def placed_differently(analysis: Analysis, name: str) -> Ints:
     """The items outside the best matching of the two clusterings, in the order of a `Screen`."""
-    ranked = analysis.remember(_most_doubtful_first)
+    ranked = _most_doubtful_first(analysis)
     return ranked[np.isin(ranked, analysis.verdicts[name].comparison.misclassified)]
 
 
+@memoised
 def times_moved(analysis: Analysis) -> Ints:
     """For each analysed item, the number of comparisons that moved it."""
     moves = np.zeros(analysis.n_items, np.int16)
@@ -63,20 +64,23 @@ def times_moved(analysis: Analysis) -> Ints:
     return moves
 
 
+@memoised
 def _most_doubtful_first(analysis: Analysis) -> Ints:
-    order = lasting(analysis, _least_stable_first)
-    return order[np.argsort(-analysis.remember(times_moved)[order], kind="stable")]
+    order = _least_stable_first(analysis)
+    return order[np.argsort(-times_moved(analysis)[order], kind="stable")]
 
 
+@memoised_on("scores")
 def _least_stable_first(analysis: Analysis) -> Ints:
     return np.argsort(analysis.baseline.stability, kind="stable")
 
 
 def _mentions(analysis: Analysis, text: str) -> Mask:
     wanted = text.casefold()
-    return np.array([wanted in line for line in analysis.remember(_searched_lines)], bool)
+    return np.array([wanted in line for line in _searched_lines(analysis)], bool)
 
 
+@memoised
 def _searched_lines(analysis: Analysis) -> list[str]:
     columns = (cells.fillna("").tolist() for _, cells in analysis.annotations.items())
     rows = zip(analysis.prepared.ids, *columns, strict=True)

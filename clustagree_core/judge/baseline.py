@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +20,7 @@ class Baseline:
     """Scores for one set of items. Fields keyed by alpha have every alpha that the runs allow."""
 
     weights: Weights
+    sizes: Ints  # of the reference clusters
     tables: Ints  # runs x reference clusters x run clusters
     overall: Floats  # for each run
     mean_local: Floats  # for each item
@@ -30,12 +32,20 @@ class Baseline:
 
     def local_values(self, cluster: int, run_labels: Ints) -> Floats:
         """One item's local agreement in every run, from its reference cluster and run labels."""
-        by_run_cluster = _local_table(self.tables, self.tables.sum(axis=1), cluster, self.weights)
-        return by_run_cluster[np.arange(len(run_labels)), run_labels]
+        by_run_cluster = self.local_table(self.tables.sum(axis=1), cluster)
+        return by_run_cluster[np.arange(len(run_labels)), run_labels.astype(int) + 1]
+
+    def local_table(self, run_sizes: Ints, cluster: int) -> Floats:
+        """Runs x run clusters: the local agreement of an item of `cluster` that lands there."""
+        shared, run_sizes = _with_lone(self.tables[:, cluster], 1), _with_lone(run_sizes, 1)
+        sizes = int(self.sizes[cluster]), run_sizes.astype(np.int64), int(self.sizes.sum())
+        return agreement(item_counts(shared, *sizes), self.weights)
 
 
 def overall_agreement(reference: Ints, runs: Ints, weights: Weights) -> Floats:
-    return agreement(overall_counts(contingencies(reference, runs)), weights)
+    return agreement(
+        overall_counts(contingencies(reference, runs), np.bincount(reference)), weights
+    )
 
 
 def score_runs(
@@ -48,13 +58,14 @@ def score_runs(
     """`observed` holds the local agreement of each comparison that is to get p-values."""
     n_runs, n_items = runs.shape
     tables = contingencies(reference, runs)
-    run_sizes = tables.sum(axis=1)
+    sizes, run_sizes = np.bincount(reference), tables.sum(axis=1)
     ranks = {a: threshold_rank(a, n_runs) for a in alphas if n_runs >= fewest_runs(a)}
     deepest = max(ranks.values(), default=1)
     scores = Baseline(
         weights=weights,
+        sizes=sizes,
         tables=tables,
-        overall=agreement(overall_counts(tables), weights),
+        overall=agreement(overall_counts(tables, sizes), weights),
         mean_local=np.empty(n_items),
         stability=np.empty(n_items),
         thresholds={alpha: np.empty(n_items) for alpha in ranks},
@@ -62,14 +73,14 @@ def score_runs(
         moved_by_noise=dict.fromkeys(ranks, 0),
         at_or_below=np.empty((len(observed), n_items), np.int64),
     )
-    run_offsets = np.arange(n_runs) * tables.shape[2]
+    run_offsets = np.arange(n_runs) * (tables.shape[2] + 1) + 1
     block = max(1, BLOCK_VALUES // n_runs)
     for cluster in np.unique(reference):
         members = np.flatnonzero(reference == cluster)
         # Within a reference cluster, an item's score depends only on which run cluster it is in.
-        local_table = _local_table(tables, run_sizes, cluster, weights).ravel()
-        stays_table = (tables[:, cluster] > len(members) / 2).ravel()
-        leaves_table = (tables[:, cluster] < MOVED_SHARE * len(members)).ravel()
+        local_table = scores.local_table(run_sizes, cluster).ravel()
+        stays_table = _with_lone(tables[:, cluster] > len(members) / 2, False).ravel()
+        leaves_table = _with_lone(tables[:, cluster] < MOVED_SHARE * len(members), True).ravel()
         for start in range(0, len(members), block):
             items = members[start : start + block]
             cells = np.add(runs[:, items].T, run_offsets, order="C")
@@ -88,11 +99,9 @@ def score_runs(
     return scores
 
 
-def _local_table(tables: Ints, run_sizes: Ints, cluster: int, weights: Weights) -> Floats:
-    """Runs x run clusters: the local agreement of an item of `cluster` that lands there."""
-    shared = tables[:, cluster]
-    sizes = int(shared[0].sum()), run_sizes.astype(np.int64), int(run_sizes[0].sum())
-    return agreement(item_counts(shared, *sizes), weights)
+def _with_lone(by_run_cluster: Any, value: int) -> Any:
+    """With a first column for an item that a run leaves in no cluster."""
+    return np.insert(by_run_cluster, 0, value, axis=1)
 
 
 def _count_true(mask: Mask, axis: int) -> Ints:

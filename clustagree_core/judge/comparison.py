@@ -45,7 +45,7 @@ def score(
     others: Sequence[Ints],
     runs: Ints,
     *,
-    weights: str,
+    weights: str | Sequence[float],
     alphas: Iterable[float],
     seed: int,
 ) -> Scores:

@@ -3,7 +3,6 @@ is longer than it is wide comes back.
 """
 
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 
@@ -50,7 +49,7 @@ def judge_separation(
     Samples come with `sources`, which are equal for replicates.
     """
     rng = np.random.default_rng([seed, _STREAM])
-    sizes = np.bincount(labels)
+    sizes = _sizes(labels)
     large = np.flatnonzero(sizes >= FEWEST_MEMBERS)
     if len(large) < 2:
         return one_cloud(labels)
@@ -59,10 +58,10 @@ def judge_separation(
     rows = _subsample(labels, rng)
     points, labels = narrowed(points[rows]), labels[rows]
     centres = cluster_means(points, labels)
-    # Leaving small clusters out would cut holes in a cloud, which would then pass for groups.
+    # Leaving out small clusters, or items in none, would cut holes that pass for gaps.
     hosts = large[nearest_centre(centres, centres[large])[0]]
     hosts[large] = large
-    labels = hosts[labels]
+    labels = np.where(labels < 0, large[nearest_centre(points, centres[large])[0]], hosts[labels])
     if sources is not None:
         kept = one_of_each_family(points, labels, sources[rows])
         points, labels = points[kept], labels[kept]
@@ -105,9 +104,13 @@ def judge_separation(
 
 def one_cloud(labels: Ints) -> Separation:
     """What is said when nothing parts the clusters."""
-    large = np.bincount(labels) >= FEWEST_MEMBERS
+    large = _sizes(labels) >= FEWEST_MEMBERS
     words = tuple(NOT_SEPARATE if enough else TOO_SMALL for enough in large)
     return Separation(words, (tuple(np.flatnonzero(large).tolist()),) if large.any() else ())
+
+
+def _sizes(labels: Ints) -> Ints:
+    return np.bincount(labels[labels >= 0])
 
 
 def _subsample(labels: Ints, rng: np.random.Generator) -> Ints:
@@ -132,23 +135,19 @@ def _islands(points: Floats, labels: Ints) -> list[int]:
 
 def _tree(clusters: Clusters, centres: Floats, sizes: Ints) -> dict[Clusters, list[Clusters]]:
     """The two halves of each node, joined by Ward's rule."""
-    nodes: dict[Clusters, tuple[Floats, int]] = {(c,): (centres[c], sizes[c]) for c in clusters}
-    halves = {}
-
-    def cost(pair: tuple[Clusters, Clusters]) -> float:
-        (a, n_a), (b, n_b) = map(nodes.__getitem__, pair)
-        return float(n_a * n_b / (n_a + n_b) * ((a - b) ** 2).sum())
-
-    costs = {pair: cost(pair) for pair in combinations(nodes, 2)}
-    while costs:
-        left, right = min(costs, key=costs.__getitem__)
-        (a, n_a), (b, n_b), joined = nodes.pop(left), nodes.pop(right), tuple(sorted(left + right))
-        costs = {pair: known for pair, known in costs.items() if not {left, right} & set(pair)}
-        nodes[joined], halves[joined] = (
-            ((n_a * a + n_b * b) / (n_a + n_b), n_a + n_b),
-            [left, right],
-        )
-        costs |= {(node, joined): cost((node, joined)) for node in nodes if node != joined}
+    nodes: list[Clusters] = [(cluster,) for cluster in clusters]
+    means, weights, halves = centres[list(clusters)], sizes[list(clusters)].astype(float), {}
+    while len(nodes) > 1:
+        norms = (means**2).sum(axis=1)
+        squares = np.add.outer(norms, norms) - 2 * means @ means.T
+        costs = squares * np.outer(weights, weights) / np.add.outer(weights, weights)
+        costs[np.tril_indices(len(nodes))] = np.inf
+        pair = first, second = list(divmod(int(costs.argmin()), len(nodes)))
+        joined = tuple(sorted(nodes[first] + nodes[second]))
+        halves[joined] = [nodes[first], nodes.pop(second)]
+        means[first] = np.average(means[pair], axis=0, weights=weights[pair])
+        nodes[first], weights[first] = joined, weights[pair].sum()
+        means, weights = np.delete(means, second, axis=0), np.delete(weights, second)
     return halves
 
 

@@ -1,5 +1,7 @@
 """The table of clustering methods. A new method is one file and one entry here."""
 
+from typing import TypeAlias
+
 from clustagree_core.errors import InputError
 from clustagree_core.methods.base import Method, MethodChoice
 from clustagree_core.methods.clara import CLARA
@@ -7,9 +9,13 @@ from clustagree_core.methods.divisive import DIVISIVE
 from clustagree_core.methods.gmm import GMM
 from clustagree_core.methods.hierarchical import AVERAGE, COMPLETE, WARD
 from clustagree_core.methods.kmeans import KMEANS
+from clustagree_core.methods.own import PREFIX, Clusterer, OwnMethod
 from clustagree_core.methods.pam import PAM
 from clustagree_core.methods.som import SOM
 from clustagree_core.methods.spectral import SPECTRAL
+
+# A name with optional settings, such as `spectral:neighbors=6,split=recursive`; or the user's own.
+MethodSpec: TypeAlias = str | Clusterer | OwnMethod
 
 METHODS: dict[str, Method] = {
     method.name: method
@@ -17,8 +23,26 @@ METHODS: dict[str, Method] = {
 }
 
 
-def parse_method(text: str) -> MethodChoice:
-    """Read a name with optional settings, such as `spectral:neighbors=6,split=recursive`."""
+def checked_method(given: MethodSpec) -> str | OwnMethod:
+    if isinstance(given, str) and given.startswith(PREFIX):
+        return OwnMethod.from_text(given)
+    if isinstance(given, str):
+        _from_text(given)
+        return given
+    return given if isinstance(given, OwnMethod) else OwnMethod.of(given)
+
+
+def as_text(given: MethodSpec) -> str:
+    """What `parse_method` reads back, though without the code of a user's own method."""
+    return given if isinstance(given, str) else repr(checked_method(given))
+
+
+def parse_method(given: MethodSpec) -> MethodChoice:
+    checked = checked_method(given)
+    return _from_text(checked) if isinstance(checked, str) else MethodChoice(checked.method)
+
+
+def _from_text(text: str) -> MethodChoice:
     name, _, settings = text.partition(":")
     method = METHODS.get(name.strip().lower().replace("-", ""))
     if method is None:

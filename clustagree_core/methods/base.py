@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.errors import InputError
 
@@ -68,6 +70,8 @@ class Method:
     releases_gil: bool = False  # else it must run in a process, or it would freeze every visitor
     # (copies, k, seeds, starts) -> labels, where many perturbed copies are faster in one call
     cluster_copies: Callable[[Floats, int, Ints, int], Ints] | None = None
+    cluster_data: Callable[..., Ints] | None = None  # where the data is treated unlike a copy
+    own: bool = False  # the user's: it may make many clusters, and leave items in none
     # (values, labels, **parameters) -> items x clusters, for a method with soft memberships
     memberships: Callable[..., Floats] | None = None
     # (values, **parameters), raising for settings that do not suit the data. Never given a copy.
@@ -120,7 +124,11 @@ class MethodChoice:
     @property
     def needs_features(self) -> bool:
         """Most methods see nothing but the Euclidean distances between items."""
-        return self.options.get("distance", "euclidean") != "euclidean"
+        return self.method.own or self.options.get("distance", "euclidean") != "euclidean"
+
+    @property
+    def label_type(self) -> np.dtype[Any]:
+        return np.dtype(np.int16 if self.method.own else np.uint8)
 
     def on_share(self, share: float) -> "MethodChoice":
         """For a random share of the items, among which a neighbourhood holds fewer."""
@@ -151,8 +159,14 @@ class MethodChoice:
             self.method.check(values, **self.options)
 
     def cluster(self, values: Floats, k: int, seed: int) -> Ints:
+        return self._apply(self.method.cluster, values, k, seed)
+
+    def cluster_data(self, values: Floats, k: int, seed: int) -> Ints:
+        return self._apply(self.method.cluster_data or self.method.cluster, values, k, seed)
+
+    def _apply(self, cluster: Callable[..., Ints], values: Floats, k: int, seed: int) -> Ints:
         try:
-            return self.method.cluster(values, self.n_clusters(k), seed, **self.options)
+            return cluster(values, self.n_clusters(k), seed, **self.options)
         except InputError:
             raise
         except (ValueError, ArithmeticError, RuntimeError, MemoryError) as error:  # its library's

@@ -7,9 +7,9 @@ one, though other patients would have given other clusters.
 import numpy as np
 
 from clustagree_core._support.arrays import Floats, Ints
-from clustagree_core.perturb.plan import RunPlan
+from clustagree_core.perturb.plan import BLOCK_VALUES, RunPlan
 
-VOTERS = 3
+VOTES = (1.5, 1, 1)
 RECURRING_SIZE = 3  # a cluster this large has a member in 95% of other cohorts
 
 
@@ -28,7 +28,7 @@ def draw(plan: RunPlan, runs: range) -> Ints:
     n = len(plan.values)
     size = max(cohort_size(plan.reference, plan.factor), min(n, plan.choice.n_clusters(plan.k)))
     lots = plan.random_words(runs, n)
-    for cluster in np.flatnonzero(np.bincount(plan.reference) >= RECURRING_SIZE):
+    for cluster in np.flatnonzero(np.bincount(plan.reference + 1)[1:] >= RECURRING_SIZE):
         members = np.flatnonzero(plan.reference == cluster)
         lots[np.arange(len(runs)), members[lots[:, members].argmin(axis=1)]] = 0
     return np.sort(np.argsort(lots, axis=1, kind="stable")[:, :size], axis=1)
@@ -42,9 +42,10 @@ def place_samples(plan: RunPlan, runs: range, own: Ints) -> Ints:
     """Every sample's cluster, from the labels of those that were drawn."""
     drawn = draw(plan, runs)
     points = plan.values - plan.values.mean(axis=0)
-    members = own[:, :, np.newaxis] == np.arange(own.max() + 1)
+    present = np.unique(own)
+    members = own[:, :, np.newaxis] == present
     place = _by_centres if plan.choice.method.compact else _by_neighbours
-    labels = place(points, points[drawn], members.astype(np.float32))
+    labels = present[place(points, points[drawn], members.astype(np.float32))]
     np.put_along_axis(labels, drawn, own, axis=1)
     return labels
 
@@ -59,9 +60,15 @@ def _by_centres(points: Floats, drawn: Floats, members: Floats) -> Ints:
 
 def _by_neighbours(points: Floats, drawn: Floats, members: Floats) -> Ints:
     """By a vote of the nearest drawn samples. When they all differ, the nearest decides."""
-    nearest = np.argsort(_distances(points, drawn), axis=2)[..., :VOTERS]
-    votes = members[np.arange(len(members))[:, np.newaxis, np.newaxis], nearest]
-    winners: Ints = (votes.sum(axis=2) + votes[:, :, 0] / 2).argmax(axis=2)
+    votes = np.zeros((len(drawn), len(points), members.shape[2]), np.float32)
+    block = max(1, BLOCK_VALUES // (drawn.shape[0] * drawn.shape[1]))
+    for start in range(0, len(points), block):
+        distances = _distances(points[start : start + block], drawn)
+        for weight in VOTES:
+            nearest = distances.argmin(axis=2, keepdims=True)
+            votes[:, start : start + block] += weight * np.take_along_axis(members, nearest, axis=1)
+            np.put_along_axis(distances, nearest, np.inf, axis=2)
+    winners: Ints = votes.argmax(axis=2)
     return winners
 
 

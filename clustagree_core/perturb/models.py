@@ -64,8 +64,7 @@ REPEAT = Perturbation(
     cause="a repeat of the experiment",
     shown="stable in simulated repeats",
     make_copies=repeat_experiment,
-    strength=("sigma_factor",),
-    seconds=lambda items, n, d: 2e-5 + 3e-9 * n * d,
+    cost=(2e-5, 3e-9, 0),
 )
 COHORT = Perturbation(
     name="cohort",
@@ -76,7 +75,6 @@ COHORT = Perturbation(
     shown="stable in resampled cohorts",
     make_copies=draw_cohorts,
     place=place_samples,
-    strength=("sigma_factor",),
 )
 NOISE = Perturbation(
     name="noise",
@@ -86,7 +84,6 @@ NOISE = Perturbation(
     cause="added noise",
     shown="stable under added noise",
     make_copies=add_noise,
-    strength=("sigma", "sigma_factor"),
 )
 MISSING = Perturbation(
     name="missing",
@@ -96,10 +93,7 @@ MISSING = Perturbation(
     cause="hiding values",
     shown="stable when values are hidden",
     make_copies=hide_and_fill,
-    strength=("hidden",),
-    seconds=lambda items, n, d: (
-        1e-4 + 5e-8 * n * d + 3e-11 * n * d * (n if items == "genes" else d)
-    ),
+    cost=(1e-4, 5e-8, 3e-11),
 )
 RESAMPLE = Perturbation(
     name="resample",
@@ -109,8 +103,7 @@ RESAMPLE = Perturbation(
     cause="resampling",
     shown="stable when the measurements are resampled",
     make_copies=resample_features,
-    strength=(),
-    seconds=lambda items, n, d: 2e-5,
+    cost=(2e-5, 0, 0),
 )
 PERTURBATIONS = {model.name: model for model in (REPEAT, COHORT, NOISE, MISSING, RESAMPLE)}
 
@@ -126,6 +119,6 @@ def choose_model(name: str, prepared: Prepared, sigma: float | None) -> Perturba
     if name == "auto":
         return suitable[0] if sigma is None else NOISE
     if (model := PERTURBATIONS[name]) not in suitable:
-        needed = "samples to be clustered" if model is COHORT else "genes measured in replicates"
+        needed = "samples to be clustered" if model == COHORT else "genes measured in replicates"
         raise InputError(f"The perturbation {name} needs {needed}. Choose auto instead.")
     return model

@@ -12,6 +12,7 @@ from clustagree_core.prepare.scatter import Scatter
 from clustagree_core.read.design.design import Design
 
 BLOCK_VALUES = 2**18  # perturbed values made at once: they stay in the processor's cache
+UNKNOWN_SECONDS = 0.05
 _CLUSTERING_STREAM, _PERTURBING_STREAM = 1, 2
 
 
@@ -28,8 +29,12 @@ class Perturbation:
     make_copies: Callable[["RunPlan", range], Floats]  # -> runs x items x features
     # Where a copy holds only some items: from their labels to those of all.
     place: Callable[["RunPlan", range, Ints], Ints] | None = None
-    strength: tuple[str, ...]  # the settings that say how much it changes
-    seconds: Callable[..., float] = lambda items, n, d: 0.0  # rough cost of one copy
+    cost: tuple[float, float, float] = (0, 0, 0)  # seconds for a copy, a value and a pair's value
+
+    def seconds(self, items: str, n: int, d: int) -> float:
+        """Roughly, for one copy."""
+        each, by_value, by_pair = self.cost
+        return each + n * d * (by_value + by_pair * (n if items == "genes" else d))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -48,10 +53,12 @@ class RunPlan:
     factor: float  # multiplies the errors, however they are made
     scatter: Scatter | None
     hidden: float
+    measured_seconds: float = 0.0  # on the data itself, for a method that gives no formula
 
     @cached_property
     def seconds_per_run(self) -> float:
         clustering = seconds_per_run(self.choice, self.values.shape, self.k, self.starts)
+        clustering = clustering or self.measured_seconds or UNKNOWN_SECONDS
         return clustering + self.model.seconds(self.items, *self.values.shape)
 
     def copies(self, runs: range) -> Floats:
@@ -67,7 +74,7 @@ class RunPlan:
 
     def run(self, runs: range) -> Ints:
         """The labels of these runs: runs x items."""
-        labels = np.empty((len(runs), len(self.values)), np.uint8)
+        labels = np.empty((len(runs), len(self.values)), self.choice.label_type)
         block = max(1, BLOCK_VALUES // self.values.size)
         for start in range(0, len(runs), block):
             labels[start : start + block] = self._run_block(runs[start : start + block])

@@ -19,14 +19,11 @@ class RunStore:
     Labels are kept, not scores: another alpha, method or subset of items then needs no new run.
     """
 
-    def __init__(self, plan: RunPlan, labels: Ints | None = None) -> None:
-        self.plan = plan
-        self._buffer = np.empty((0, len(plan.values)), np.uint8) if labels is None else labels
+    def __init__(self, labels: Ints, sigma: float | None) -> None:
+        self.sigma = sigma  # the estimate that they began with
+        self._buffer = labels
         self._count = len(self._buffer)
         self._growing = threading.Lock()
-
-    def __len__(self) -> int:
-        return self._count
 
     @property
     def labels(self) -> Ints:
@@ -34,16 +31,16 @@ class RunStore:
         count = self._count  # before the buffer, which may be replaced by a longer one
         return self._buffer[:count]
 
-    def extend(self, total: int, workers: Workers, progress: Progress) -> None:
+    def extend(self, plan: RunPlan, total: int, workers: Workers, progress: Progress) -> None:
         """Run until there are `total` runs. A stop or an error keeps those that finished."""
         with self._growing:
             if total > len(self._buffer):
-                longer = np.empty((total, self._buffer.shape[1]), np.uint8)
+                longer = np.empty((total, self._buffer.shape[1]), self._buffer.dtype)
                 longer[: self._count] = self.labels
                 self._buffer = longer
         done = min(total, self._count)
-        progress.begin(f"Clustering {self.plan.model.runs}", total, done)
-        for labels in run_in_blocks(self.plan, range(done, total), workers, progress):
+        progress.begin(f"Clustering {plan.model.runs}", total, done)
+        for labels in run_in_blocks(plan, range(done, total), workers, progress):
             # Two jobs may take turns on one store. Their runs are equal, so either may write.
             with self._growing:
                 self._buffer[done : done + len(labels)] = labels

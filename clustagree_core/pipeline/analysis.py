@@ -1,11 +1,13 @@
 """A finished analysis, and its two tables."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
+from os import PathLike
+from pathlib import Path
 from platform import python_version
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -13,28 +15,43 @@ from numpy.typing import NDArray
 
 from clustagree_core import __version__
 from clustagree_core._support.arrays import Ints, Mask, Texts
+from clustagree_core._support.wording import Caution, marked
 from clustagree_core.agreement.matching import UNLABELLED
 from clustagree_core.judge.baseline import Baseline
 from clustagree_core.judge.comparison import Scores
 from clustagree_core.judge.separation import TOO_SMALL, Separation
 from clustagree_core.judge.structure import Structure
 from clustagree_core.judge.thresholds import threshold
-from clustagree_core.judge.verdict import EXCLUDED, Verdict, item_status, reach_verdict
+from clustagree_core.judge.verdict import CORE, EXCLUDED, Verdict, item_status, reach_verdict
+from clustagree_core.methods import parse_method
 from clustagree_core.perturb.plan import Perturbation
 from clustagree_core.pipeline.clustering import Clustering
 from clustagree_core.pipeline.settings import Settings
+from clustagree_core.pipeline.stored import Stored
 from clustagree_core.prepare.prepared import Prepared
 from clustagree_core.read.inputs import Inputs
 from clustagree_core.read.names import made_unique
 
-Derived = TypeVar("Derived")
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
 
 _LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "numba", "kmedoids")
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Analysis:
-    """Arrays here follow the analysed items; `items` has every item of the input."""
+    """The result of `assess`. It holds its own runs, and can be pickled.
+
+    Attributes
+    ----------
+    summary : dict
+        The verdicts and other overall results, as in `summary.json`.
+    items : pandas.DataFrame
+        A row for every item of the input, as in `items.csv`.
+    runs : numpy.ndarray
+        The labels of each run. Like every array here, it follows the analysed items.
+    """
 
     inputs: Inputs
     settings: Settings
@@ -49,14 +66,57 @@ class Analysis:
     structure: Structure
     separation: Separation
     fits: Mask
-    _memo: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+    stored: Stored  # what `save` writes
 
-    def remember(self, derive: Callable[["Analysis"], Derived]) -> Derived:
-        """`derive(self)`, computed once however many pages and files ask for it."""
-        if derive not in self._memo:
-            self._memo[derive] = derive(self)
-        derived: Derived = self._memo[derive]
-        return derived
+    def __repr__(self) -> str:
+        verdicts = ", ".join(f"{name}: {verdict.word}" for name, verdict in self.verdicts.items())
+        return (
+            f"<Analysis of {self.n_items:,} {self.prepared.items} in "
+            f"{len(self.reference.clusters)} clusters by {self.reference.title}, "
+            f"{len(self.runs):,} runs; "
+            f"{(self.status == CORE).sum():,} core; {verdicts or 'nothing compared'}>"
+        )
+
+    def _repr_html_(self) -> str:
+        from clustagree_core.export.notebook import to_html
+
+        return to_html(self)
+
+    @property
+    def figures(self) -> Mapping[str, "Figure"]:
+        """The Plotly figures of the report, by name. Each is drawn when it is asked for."""
+        from clustagree_core.export.notebook import Figures
+
+        return Figures(self)
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        """Write the files that `clustagree assess --out` does."""
+        from clustagree_core.export.notebook import save
+
+        save(self, Path(folder))
+
+    def write_to(self, adata: Any, key: str = "clustagree") -> None:
+        """Add each item's results to an AnnData's `obs` or `var`, and the summary to its `uns`."""
+        from clustagree_core.export.notebook import write_to_anndata
+
+        write_to_anndata(self, adata, key)
+
+    @property
+    def notes(self) -> list[str]:
+        """How the files were read and the values prepared."""
+        return [*self.inputs.notes, *self.prepared.steps]
+
+    @cached_property
+    def memberships(self) -> pd.DataFrame | None:
+        """Items x clusters, where the reference gives soft memberships."""
+        choice = parse_method(self.settings.reference)
+        if not choice.method.memberships:
+            return None
+        values = choice.method.memberships(
+            self.prepared.values, self.reference.labels, **choice.options
+        )
+        names = [f"cluster {cluster + 1}" for cluster in self.reference.clusters]
+        return pd.DataFrame(values, pd.Index(self.prepared.ids, name="id"), names)
 
     @property
     def n_items(self) -> int:
@@ -155,7 +215,8 @@ class Analysis:
             "noise_source": self.noise_source,
             "scale": self.prepared.scale,
             "size_factors": self.prepared.size_factors,
-            "preparation": [*self.inputs.notes, *self.prepared.steps],
+            "preparation": marked(self.notes),
+            "cautions": [str(note) for note in self.notes if isinstance(note, Caution)],
             "settings": self.settings.options(),
             "versions": {"clustagree": __version__, "python": python_version()}
             | {library: version(library) for library in _LIBRARIES},
@@ -174,6 +235,9 @@ class Analysis:
             "threshold": self.baseline.thresholds[self.settings.alpha],
             "methods_agreeing": pd.array(self.methods_agreeing, "Int64"),
         }
+        if self.memberships is not None:
+            own = np.arange(self.n_items), self.reference.labels
+            columns["membership"] = self.memberships.to_numpy()[own]
         if names := self.reference.cluster_names:
             columns["cluster_name"] = [names.get(c, "") for c in self.reference.labels.tolist()]
         for name, verdict in self.verdicts.items():

@@ -1,14 +1,14 @@
 """The reference and the compared clusterings, numbered once for every page, figure and file."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property, partial
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from clustagree_core._support.arrays import Floats, Ints, Texts
 from clustagree_core._support.hashing import fingerprint
-from clustagree_core._support.parallel import Workers
 from clustagree_core.agreement.matching import (
     UNLABELLED,
     cluster_means,
@@ -17,8 +17,8 @@ from clustagree_core.agreement.matching import (
 )
 from clustagree_core.agreement.pairwise import encode_labels
 from clustagree_core.errors import InputError
-from clustagree_core.methods.base import MethodChoice
 from clustagree_core.prepare.prepared import Prepared
+from clustagree_core.read.inputs import Inputs
 
 MAX_CLASSES = 1000
 USUALLY_UNASSIGNED = ("-1", "0", "grey", "gray", "noise", "none", "unassigned", "unknown", "other")
@@ -58,37 +58,13 @@ class Clustering:
         names = [self.name_of(cluster) for cluster in range(UNLABELLED, self.labels.max() + 1)]
         return np.array(names, object)[self.labels - UNLABELLED]
 
+    def only(self, rows: Ints) -> Self:
+        return replace(self, labels=self.labels[rows])
+
     def centres(self, values: Floats) -> Floats:
         """One mean profile for each of `clusters`."""
         known = self.labels != UNLABELLED
         return cluster_means(values[known], np.searchsorted(self.clusters, self.labels[known]))
-
-
-def check_clusterable(prepared: Prepared, choice: MethodChoice, k: int) -> None:
-    """Raise at once for what would fail after long work."""
-    choice.check_size(len(prepared.values), prepared.items)
-    check_k(prepared, choice, k)
-
-
-def check_k(prepared: Prepared, choice: MethodChoice, k: int) -> None:
-    if not choice.chooses_k and choice.n_clusters(k) > prepared.n_distinct:
-        raise InputError(
-            f"K is {choice.n_clusters(k)}, but there are only {prepared.n_distinct} "
-            f"{prepared.items} with distinct profiles. Choose a K of at most "
-            f"{prepared.n_distinct}, or add data."
-        )
-
-
-def apply_method(
-    prepared: Prepared, choice: MethodChoice, k: int, seed: int, workers: Workers
-) -> Ints:
-    check_clusterable(prepared, choice, k)
-    choice.check_values(prepared.values)
-    return workers.call(
-        partial(choice.cluster, prepared.values, k, seed),
-        releases_gil=choice.method.releases_gil,
-        seconds=choice.seconds(prepared.values.shape, k),
-    )
 
 
 def as_reference(name: str, title: str, labels: Ints, prepared: Prepared) -> Clustering:
@@ -103,7 +79,14 @@ def from_method(name: str, title: str, labels: Ints, reference: Clustering) -> C
     return Clustering(name=name, title=title, labels=match_to_reference(reference.labels, labels))
 
 
-def encode_outside(
+def outside_labels(
+    inputs: Inputs, prepared: Prepared, unassigned: Collection[str]
+) -> list[tuple[str, Ints, list[object]]]:
+    named = (inputs.labels_of(each, prepared.items) for each in inputs.labels)
+    return [(name, *_encode_outside(name, own, prepared, unassigned)) for name, own in named]
+
+
+def _encode_outside(
     name: str, labels: Sequence[str], prepared: Prepared, unassigned: Collection[str]
 ) -> tuple[Ints, list[object]]:
     """Codes for the analysed items, from one label for each item of the input."""

@@ -1,14 +1,15 @@
 """The steps of preparation, in their order."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from clustagree_core._support.arrays import Floats, Ints, Texts
 from clustagree_core._support.hashing import fingerprint
-from clustagree_core._support.wording import caution, counted, listed
+from clustagree_core._support.wording import Caution, counted, listed
 from clustagree_core.errors import InputError
 from clustagree_core.prepare import magnitude, replicates, scale, selection
 from clustagree_core.prepare.draft import Draft
@@ -22,6 +23,7 @@ from clustagree_core.prepare.standardize import (
     is_constant,
 )
 from clustagree_core.read.design.design import Design
+from clustagree_core.read.inputs import Inputs
 from clustagree_core.read.table import Table
 
 MAX_VALUE = 1e12  # its square, summed, must fit float32
@@ -67,10 +69,25 @@ class Prepared:
     def n_distinct(self) -> int:
         return len(distinct_rows(self.values))
 
+    def only(self, rows: Ints, reason: str = "") -> Self:
+        """These analysed items. The others are set aside for the reason given."""
+        notes = self.notes.copy()
+        notes[np.delete(self.kept, rows)] = reason
+        lost = counted(len(self.kept) - len(rows), self.item)
+        return replace(
+            self,
+            values=self.values[rows],
+            noise=None if self.noise is None else self.noise[rows],
+            scatter=self.scatter and self.scatter.of_genes(rows),
+            spreads=self.spreads[rows],
+            notes=notes,
+            kept=self.kept[rows],
+            steps=(*self.steps, f"Set aside {lost} with {reason}: {len(rows):,} left."),
+        )
 
-def prepare(
-    table: Table, design: Design, options: Preparation, gene_list: Sequence[str] = ()
-) -> Prepared:
+
+def prepare(inputs: Inputs, options: Preparation) -> Prepared:
+    table, design, gene_list = inputs.table, inputs.design, inputs.genes.ids if inputs.genes else ()
     ids = np.array(table.ids, object)
     if options.items == "samples":
         samples = _usable_samples(table, design, options)
@@ -103,7 +120,7 @@ def prepare(
         _standardize(draft, spreads)
     else:
         if stray := magnitude.stray_value(draft.values, ids[draft.kept], draft.design.names):
-            draft.steps.append(caution(stray))
+            draft.steps.append(Caution(stray))
         magnitude.bring_into_range(draft)
     return Prepared(
         items=draft.items,
@@ -139,7 +156,7 @@ def log_values(
         draft.steps.append(f"Left out {counted(len(omitted), 'sample')}: {listed(omitted)}.")
     for code in scale.missing_codes(draft.values):
         draft.values = np.where(draft.values == code, np.nan, draft.values)
-        draft.steps.append(caution(f"Took the value {code}, far from all others, for a gap."))
+        draft.steps.append(Caution(f"Took the value {code}, far from all others, for a gap."))
     kind = scale.detect_scale(draft.values) if options.scale == "auto" else options.scale
     draft.steps.append(f"Took the values to be {scale.SCALES[kind]}.")
     if options.merge_repeats:

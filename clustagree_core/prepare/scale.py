@@ -3,7 +3,7 @@
 import numpy as np
 
 from clustagree_core._support.arrays import Floats
-from clustagree_core._support.wording import caution, counted, quoted
+from clustagree_core._support.wording import Caution, counted, quoted
 from clustagree_core.errors import InputError
 from clustagree_core.prepare.draft import Draft
 
@@ -84,7 +84,7 @@ def normalise_counts(draft: Draft, min_samples: int) -> dict[str, float]:
     )
     if len(counts) < _FEW_GENES:
         draft.steps.append(
-            caution(
+            Caution(
                 "The correction for depth assumes that most genes do not change. If these were "
                 "selected because they do, "
                 "give the whole table with them as a gene list, or normalised values as linear."

@@ -18,7 +18,7 @@ class Scatter:
     residuals: Floats
     freedom: int  # of the residuals
 
-    def of_genes(self, rows: Ints | Mask | slice) -> Self:
+    def of_genes(self, rows: Ints | Mask) -> Self:
         return replace(
             self,
             offsets=self.offsets[rows],

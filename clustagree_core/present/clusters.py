@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from clustagree_core._support.arrays import Ints, Mask
+from clustagree_core._support.cache import memoised, memoised_on
 from clustagree_core._support.wording import joined
 from clustagree_core.judge.verdict import BORDERLINE, CORE, UNSTABLE
 from clustagree_core.pipeline.analysis import Analysis
-from clustagree_core.present.common import lasting
 from clustagree_core.present.separation import MEANINGS
 
 STATUS_ORDER = (CORE, BORDERLINE, UNSTABLE)
@@ -15,7 +15,7 @@ STATUS_ORDER = (CORE, BORDERLINE, UNSTABLE)
 
 def status_ranks(analysis: Analysis) -> Ints:
     """Each item's place in `STATUS_ORDER`. Numbers compare far faster than text."""
-    return analysis.remember(_status_ranks)
+    return _status_ranks(analysis)
 
 
 def is_core(analysis: Analysis) -> Mask:
@@ -25,9 +25,10 @@ def is_core(analysis: Analysis) -> Mask:
 
 def members(analysis: Analysis) -> list[Ints]:
     """The items of each reference cluster, the most stable first."""
-    return lasting(analysis, _members)
+    return _members(analysis)
 
 
+@memoised
 def cluster_table(analysis: Analysis) -> pd.DataFrame:
     """A row for each reference cluster. Lowest and Highest are of its items' mean agreement."""
     baseline, core = analysis.baseline, is_core(analysis)
@@ -49,7 +50,7 @@ def cluster_table(analysis: Analysis) -> pd.DataFrame:
 
 
 def clusters_sentence(analysis: Analysis) -> str:
-    table, items = analysis.remember(cluster_table), analysis.prepared.items
+    table, items = cluster_table(analysis), analysis.prepared.items
     weak, core = table[table["Core"] <= table["Size"] / 2], f"core ({analysis.model.shown})"
     if not table["Core"].any():
         return f"None of the {items} is core."
@@ -74,11 +75,13 @@ def cluster_table_legend(analysis: Analysis) -> str:
     )
 
 
+@memoised
 def _status_ranks(analysis: Analysis) -> Ints:
     ranks: Ints = (analysis.status == BORDERLINE) + 2 * (analysis.status == UNSTABLE)
     return ranks
 
 
+@memoised_on("scores")
 def _members(analysis: Analysis) -> list[Ints]:
     labels = analysis.reference.labels
     order = np.lexsort([-analysis.baseline.stability, labels])

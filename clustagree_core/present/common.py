@@ -1,29 +1,11 @@
-"""What the explanations share: a memory, a limit on work, and small pieces of sentences."""
-
-from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
-from weakref import WeakKeyDictionary
+"""What the explanations share: a limit on work, and small pieces of sentences."""
 
 from clustagree_core._support.arrays import Ints
 from clustagree_core._support.wording import counted
-from clustagree_core.judge.comparison import Scores
 from clustagree_core.pipeline.analysis import Analysis
 
 MAX_LABELS = 5_000_000  # runs x items that are read for an estimate
 MIN_RUNS = 200  # enough for a share to within 0.07, 19 times in 20
-
-Derived = TypeVar("Derived")
-
-_BY_SCORES: WeakKeyDictionary[Scores, dict[Hashable, Any]] = WeakKeyDictionary()
-
-
-def lasting(analysis: Analysis, derive: Callable[..., Derived], *options: Hashable) -> Derived:
-    """Like `Analysis.remember`, for what neither alpha nor the clusters' names can change."""
-    memo, key = _BY_SCORES.setdefault(analysis.scores, {}), (derive, options)
-    if key not in memo:
-        memo[key] = derive(analysis, *options)
-    derived: Derived = memo[key]
-    return derived
 
 
 def sampled_runs(analysis: Analysis) -> Ints:

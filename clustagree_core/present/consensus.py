@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from clustagree_core._support.arrays import Floats, Ints
+from clustagree_core._support.cache import memoised, memoised_on
 from clustagree_core._support.wording import counted
 from clustagree_core.agreement.counts import contingencies
 from clustagree_core.agreement.matching import UNLABELLED
@@ -16,7 +17,7 @@ from clustagree_core.interpret.voting import MIN_SIZE, Groups, agreed_groups
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.clustering import Clustering
 from clustagree_core.present.clusters import is_core, members
-from clustagree_core.present.common import lasting, percent, runs_phrase, sampled_runs
+from clustagree_core.present.common import percent, runs_phrase, sampled_runs
 from clustagree_core.present.differences import has_partial_labels
 from clustagree_core.present.overviews import MAX_PANELS
 
@@ -42,9 +43,10 @@ def share_choices(analysis: Analysis) -> dict[float, str]:
     return {shares[needed]: f"{needed} of {count}" for needed in sorted(shares)}
 
 
+@memoised
 def robust_clusters(analysis: Analysis) -> Clustering:
     """Each is named after its reference cluster: 3, or 3a and 3b when that holds two."""
-    return analysis.remember(_robust_clusters)
+    return _robust_clusters(analysis)
 
 
 def robust_parents(analysis: Analysis) -> dict[int, int]:
@@ -52,6 +54,7 @@ def robust_parents(analysis: Analysis) -> dict[int, int]:
     return dict(sorted(_groups(analysis).parents.items(), key=lambda pair: pair[1]))
 
 
+@memoised
 def robust_table(analysis: Analysis) -> pd.DataFrame:
     """A row for each robust cluster, and a last one for the items in none."""
     robust, core = robust_clusters(analysis), is_core(analysis)
@@ -108,30 +111,33 @@ def robust_profiles_legend(analysis: Analysis) -> str:
 
 def consensus(analysis: Analysis) -> Consensus:
     """The consensus matrix by cluster and stability, averaged over groups of neighbours."""
-    return lasting(analysis, _consensus)
+    return _consensus(analysis)
 
 
 def consensus_of(groups: list[Ints], runs: Ints) -> Consensus:
     group_of = np.repeat(np.arange(len(groups)), list(map(len, groups)))
     tables = contingencies(group_of, runs.take(np.concatenate(groups), axis=1))
-    return Consensus(groups, share_together(tables))
+    return Consensus(groups, share_together(tables, np.bincount(group_of)))
 
 
-def share_together(tables: Ints) -> Floats:
+def share_together(tables: Ints, sizes: Ints) -> Floats:
     """From runs x groups x run clusters. Pairs are of two items, if a group has two."""
-    sizes, block = tables[0].sum(axis=1, dtype=float), max(1, _BLOCK_CELLS // tables[0].size)
+    block = max(1, _BLOCK_CELLS // max(tables[0].size, 1))
     pairs = np.zeros((len(sizes), len(sizes)))
     for start in range(0, len(tables), block):
         counts = tables[start : start + block].transpose(1, 0, 2).astype(float, order="C")
         counts = counts.reshape(len(sizes), -1)
         pairs += counts @ counts.T
-    with_itself = np.diag(np.where(sizes > 1, sizes, 0))
-    shares: Floats = (pairs / len(tables) - with_itself) / (np.outer(sizes, sizes) - with_itself)
+    clustered = tables.sum(axis=(0, 2), dtype=float)
+    met, possible = (
+        np.diag(np.where(sizes > 1, with_itself, 0)) for with_itself in (clustered, sizes)
+    )
+    shares: Floats = (pairs - met) / len(tables) / (np.outer(sizes, sizes) - possible)
     return shares
 
 
 def consensus_sentence(analysis: Analysis) -> str:
-    together, name_of = lasting(analysis, _between_clusters), analysis.reference.name_of
+    together, name_of = _between_clusters(analysis), analysis.reference.name_of
     sizes = np.bincount(analysis.reference.labels)
     pairs = sizes * (sizes - 1)
     within = float(together.diagonal() @ pairs / max(1, pairs.sum()))
@@ -158,13 +164,15 @@ def consensus_legend(analysis: Analysis) -> str:
 
 
 def _groups(analysis: Analysis) -> Groups:
-    return lasting(analysis, _vote, analysis.settings.share)
+    return _vote(analysis, analysis.settings.share)
 
 
+@memoised_on("scores")
 def _vote(analysis: Analysis, share: float) -> Groups:
     return agreed_groups(np.column_stack([each.labels for each in analysis.clusterings]), share)
 
 
+@memoised
 def _robust_clusters(analysis: Analysis) -> Clustering:
     groups, given = _groups(analysis), analysis.reference.cluster_names
     parts, seen, names = Counter(groups.parents.values()), Counter[int](), {}
@@ -183,11 +191,13 @@ def _robust_clusters(analysis: Analysis) -> Clustering:
     )
 
 
+@memoised_on("scores")
 def _consensus(analysis: Analysis) -> Consensus:
     size = math.ceil(analysis.n_items / MAX_GROUPS)
     pieces = [np.array_split(items, math.ceil(len(items) / size)) for items in members(analysis)]
     return consensus_of([group for groups in pieces for group in groups], sampled_runs(analysis))
 
 
+@memoised_on("scores")
 def _between_clusters(analysis: Analysis) -> Floats:
-    return share_together(analysis.baseline.tables)
+    return share_together(analysis.baseline.tables, analysis.baseline.sizes)

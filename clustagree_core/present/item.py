@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from clustagree_core._support.arrays import Floats
+from clustagree_core._support.cache import memoised
 from clustagree_core._support.wording import joined
 from clustagree_core.agreement.matching import UNLABELLED
 from clustagree_core.interpret.screen import times_moved
@@ -33,9 +34,11 @@ class Destinations:
 def destinations(analysis: Analysis, item: int) -> Destinations:
     """When an item leaves its cluster, it goes to the one that most of its new fellows are from."""
     tables, own = analysis.baseline.tables, analysis.reference.labels[item]
-    fellows = tables[np.arange(len(tables)), :, analysis.runs[:, item]].astype(np.int32)
-    fellows = fellows[fellows[:, own] <= tables[0, own].sum() / 2]
-    fellows[:, own] -= 1  # the item itself
+    landed = analysis.runs[:, item]
+    fellows = tables[np.arange(len(tables)), :, landed].astype(np.int32)
+    fellows[landed == UNLABELLED] = 0
+    fellows = fellows[fellows[:, own] <= analysis.baseline.sizes[own] / 2]
+    fellows[:, own] = np.maximum(fellows[:, own] - 1, 0)  # less the item itself
     went = np.where(fellows.max(axis=1) > fellows[:, own], fellows.argmax(axis=1), own)
     shares = np.bincount(went, minlength=tables.shape[1]) / len(tables)
     split_off, shares[own] = float(shares[own]), 0
@@ -45,7 +48,8 @@ def destinations(analysis: Analysis, item: int) -> Destinations:
 def companion_table(analysis: Analysis, item: int) -> pd.DataFrame:
     """The items that share its cluster most often. Of equals, the most alike come first."""
     runs, values = sampled_runs(analysis), analysis.prepared.values
-    together = (runs == runs[:, [item]]).sum(axis=0, dtype=np.min_scalar_type(len(runs)))
+    clustered = runs[runs[:, item] >= 0]
+    together = (clustered == clustered[:, [item]]).sum(axis=0, dtype=np.min_scalar_type(len(runs)))
     together[item] = 0
     least = np.sort(together, kind="stable")[-COMPANIONS:][0]
     best = np.flatnonzero(together >= max(1, least))
@@ -60,6 +64,7 @@ def companion_legend(analysis: Analysis) -> str:
     return f"The {analysis.prepared.items} most often in its cluster, in {runs_phrase(analysis)}."
 
 
+@memoised
 def symbol_column(analysis: Analysis) -> str | None:
     """The annotation that holds short names, such as CLN2, if one does."""
     headed = (pair for pair in analysis.annotations.items() if _SYMBOLS.fullmatch(pair[0]))
@@ -67,7 +72,7 @@ def symbol_column(analysis: Analysis) -> str | None:
 
 
 def item_title(analysis: Analysis, item: int) -> str:
-    own, column = analysis.prepared.ids[item], analysis.remember(symbol_column)
+    own, column = analysis.prepared.ids[item], symbol_column(analysis)
     symbol = analysis.annotations[column][item] if column else ""
     return f"{own} ({symbol})" if symbol and symbol != own else own
 
@@ -97,7 +102,7 @@ def item_sentence(analysis: Analysis, item: int) -> str:
         f"its cluster is {analysis.separation.words[cluster]}": not analysis.can_have_core[cluster],
         f"its stability is {just}below {CORE_STABILITY:.0%}": stability < CORE_STABILITY,
         "it fits its cluster's profile loosely": not analysis.fits[item],
-        "it is flagged as moved": analysis.remember(times_moved)[item] > 0,
+        "it is flagged as moved": times_moved(analysis)[item] > 0,
     }
     return f"{text} It is not core because {joined([why for why, so in reasons.items() if so])}."
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustagree_core._support.arrays import Ints
+from clustagree_core._support.cache import memoised
 from clustagree_core._support.wording import joined
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.present.clusters import is_core
@@ -27,7 +28,7 @@ class Listed:
 
 def find_listed(analysis: Analysis, text: str) -> Listed:
     """Names are in any case, and apart by lines, tabs, commas, semicolons or spaces."""
-    index = analysis.remember(_index)
+    index = _index(analysis)
     names = [text]
     # Coarse separators first, because a name may itself hold the finer ones.
     for separator in (r"[\r\n]", r"\t", r"[,;|]", r"\s"):
@@ -62,7 +63,8 @@ def list_sentence(analysis: Analysis, items: Ints) -> str:
         places.append(f"{counts[clusters[3:]].sum():,} elsewhere")
     runs = sampled_runs(analysis)[:MAX_RUNS]
     own = consensus_of([items], runs).together.item()
-    usual = share_together(analysis.baseline.tables[: len(runs)].sum(axis=1, keepdims=True)).item()
+    as_one = analysis.baseline.tables[: len(runs)].sum(axis=1, keepdims=True)
+    usual = share_together(as_one, np.array([analysis.n_items])).item()
     return (
         f"{count_of(analysis, len(items))}, {is_core(analysis)[items].sum():,} of them core: "
         f"{joined(places)}. Two of them share a cluster in {percent(own)} of runs, against "
@@ -87,6 +89,7 @@ def list_legend(analysis: Analysis, items: Ints) -> str:
     return f"Their expression, and how often each two share a cluster in {runs}.{some}"
 
 
+@memoised
 def _index(analysis: Analysis) -> dict[str, list[int]]:
     """Items by id; or else by a column of other names, such as gene symbols."""
     prepared = analysis.prepared

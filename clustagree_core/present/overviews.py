@@ -3,11 +3,11 @@
 import numpy as np
 
 from clustagree_core._support.arrays import Ints
+from clustagree_core._support.cache import memoised_on
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.clustering import Clustering
 from clustagree_core.prepare.prepared import Prepared
 from clustagree_core.present.clusters import members, status_ranks
-from clustagree_core.present.common import lasting
 from clustagree_core.present.differences import has_partial_labels
 
 MAX_PANELS = 24
@@ -28,7 +28,7 @@ def shown_columns(prepared: Prepared, clustering: Clustering | None) -> Ints:
 
 
 def drawn_columns(analysis: Analysis) -> Ints:
-    return lasting(analysis, _drawn_columns)
+    return _drawn_columns(analysis)
 
 
 def evenly_spaced(items: Ints, most: int = MAX_LINES) -> Ints:
@@ -73,6 +73,7 @@ def heatmap_legend(analysis: Analysis) -> str:
     return text + _columns_note(analysis)
 
 
+@memoised_on("scores")
 def _drawn_columns(analysis: Analysis) -> Ints:
     return shown_columns(analysis.prepared, analysis.reference)
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from clustagree_core._support.cache import memoised
 from clustagree_core._support.wording import counted, joined
 from clustagree_core.agreement.measures import chance_agreement
 from clustagree_core.interpret.screen import Screen
@@ -163,6 +164,7 @@ def status_sentence(analysis: Analysis) -> str:
     )
 
 
+@memoised
 def promise_sentence(analysis: Analysis) -> str:
     """What `core` does not show, or what else counts against those that have it."""
     core, items, told = is_core(analysis), analysis.prepared.items, []
@@ -180,6 +182,7 @@ def promise_sentence(analysis: Analysis) -> str:
     return " ".join(told)
 
 
+@memoised
 def ambiguous_sentence(analysis: Analysis) -> str:
     """The items that are not core, the most doubtful first: all of a few, or the first of many."""
     if not is_core(analysis).any():

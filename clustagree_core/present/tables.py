@@ -35,7 +35,7 @@ def comparison_table(analysis: Analysis) -> pd.DataFrame:
 
 def item_table(analysis: Analysis, items: Ints) -> pd.DataFrame:
     """These analysed items, with one column for each comparison: its cluster, and any flag."""
-    annotations, symbols = analysis.annotations.iloc[items], analysis.remember(symbol_column)
+    annotations, symbols = analysis.annotations.iloc[items], symbol_column(analysis)
     columns: list[tuple[str, Any]] = [
         ("Id", analysis.prepared.ids[items]),
         *([(symbols, annotations.pop(symbols).to_numpy())] if symbols else []),

@@ -1,4 +1,4 @@
-"""From the paths, data frames and series that the command and the API take, to `Inputs`."""
+"""From what the command and the API are given (paths, frames, arrays, AnnData) to `Inputs`."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -6,60 +6,46 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import ArrayLike
 
 from clustagree_core.errors import InputError
+from clustagree_core.read.design.design import Design
+from clustagree_core.read.design.sample_sheet import SampleSheet
+from clustagree_core.read.formats.annotated_data import is_anndata, table_from_anndata
 from clustagree_core.read.formats.gene_lists import GeneList
 from clustagree_core.read.grids.cells import as_labels
 from clustagree_core.read.grids.source import Source
 from clustagree_core.read.inputs import PASTED, Inputs, read_inputs
-from clustagree_core.read.table import Labelling, Layout
+from clustagree_core.read.reading import Reading, Tabular
+from clustagree_core.read.table import Labelling, Layout, Table
 from clustagree_core.read.table_reader import table_from_frame
 
-FilePath: TypeAlias = str | os.PathLike[str]
-Tabular: TypeAlias = FilePath | pd.DataFrame
-Labels: TypeAlias = FilePath | pd.Series | Mapping[str, object]
+Data: TypeAlias = Tabular | ArrayLike | Any  # or an AnnData, which need not be installed
 
 _FILE_ENDINGS = (".csv", ".tsv", ".txt", ".gz", ".xlsx", ".xls", ".cls")
 
 
-def load_inputs(
-    data: Tabular | Inputs,
-    *,
-    items: str = "genes",
-    labels: Labels | Iterable[Labels] | None = None,
-    samples: Tabular | None = None,
-    genes: FilePath | Iterable[str] | None = None,
-    gene_sets: Tabular | None = None,
-    descriptions: Tabular | None = None,
-    sheet: str | None = None,
-    id_column: str | None = None,
-    columns: Iterable[str] | None = None,
-    transpose: bool = False,
-) -> Inputs:
-    """Read the data and the files that go with it. `Inputs` are added to."""
-    labels = [_as_name(source) for source in _listed(labels)]
-    layout = Layout(
-        sheet=sheet,
-        id_column=_as_name(id_column),
-        columns=None if columns is None else tuple(map(str, _listed(columns))),
-        transpose=transpose,
-    )
+def load_inputs(data: Data | Inputs, *, items: str = "genes", **given: Any) -> Inputs:
+    """Read the data and what goes with it, by the options of `Reading`. `Inputs` are added to."""
+    reading = Reading(**given)
+    labels, layout, genes = _label_sources(reading.labels), _layout(reading), reading.genes
     if isinstance(data, Inputs):
         inputs = data if layout == Layout() else data.read_again(layout, items)
     else:
-        if (items == "samples") == transpose:  # the items are the file's rows
-            layout = replace(layout, label_columns=tuple(map(str, filter(_is_column, labels))))
+        if (items == "samples") == layout.transpose:  # the items are the file's rows
+            layout = replace(layout, label_columns=tuple(filter(_is_column, labels)))
         inputs = _read_data(data, layout)
 
     if genes is not None and not isinstance(genes, str | os.PathLike):
         inputs, genes = inputs.with_part("genes", _gene_list(genes)), None
     files = {
-        "samples": samples,
+        "samples": reading.samples,
         "genes": genes,
-        "gene_sets": gene_sets,
-        "descriptions": descriptions,
+        "gene_sets": reading.gene_sets,
+        "descriptions": reading.descriptions,
     }
     for role, file in files.items():
         if file is not None:
@@ -69,25 +55,67 @@ def load_inputs(
     return inputs
 
 
-def _listed(one_or_many: Any) -> list[Any]:
-    if isinstance(one_or_many, str | int | os.PathLike | pd.Series | Mapping):
-        return [one_or_many]
-    return [] if one_or_many is None else list(one_or_many)
+def _layout(reading: Reading) -> Layout:
+    parts = {"": reading.sheet, "layers/": reading.layer, "obsm/": reading.obsm}
+    sheets = [prefix + name for prefix, name in parts.items() if name is not None]
+    if len(sheets) > 1:
+        raise InputError("Give only one of sheet, layer and obsm.")
+    columns = [reading.columns] if isinstance(reading.columns, str | int) else reading.columns
+    return Layout(
+        sheet=sheets[0] if sheets else None,
+        id_column=None if reading.id_column is None else str(reading.id_column),
+        columns=None if columns is None else tuple(map(str, columns)),
+        transpose=reading.transpose,
+    )
 
 
-def _as_name(column: Any) -> Any:
-    """A data frame's columns may be numbers."""
-    return str(column) if isinstance(column, int) else column
+def _label_sources(given: Any) -> list[Any]:
+    """A list of names, files and label sets; or one of those, or itself a label for each item."""
+    if given is None:
+        return []
+    if isinstance(given, pd.DataFrame):
+        return [column for _, column in given.items()]
+    if isinstance(given, str | int | os.PathLike | pd.Series | Mapping) or hasattr(given, "shape"):
+        sources = [given]
+    else:
+        sources = list(given)
+        # Nobody names a column twice among three, and labels that never repeat are no clusters.
+        plain = all(pd.api.types.is_scalar(source) for source in sources)
+        if plain and len(sources) > max(2, len(set(sources))):
+            return [sources]
+    return [str(source) if isinstance(source, int) else source for source in sources]
 
 
-def _read_data(data: Tabular, layout: Layout) -> Inputs:
+def _read_data(data: Data, layout: Layout) -> Inputs:
+    if isinstance(data, str | os.PathLike):
+        return read_inputs(Source.from_path(data), layout, os.fspath(data))
     if isinstance(data, pd.DataFrame):
         return Inputs(table=table_from_frame(data, layout), layout=layout)
-    if not isinstance(data, str | os.PathLike):
+    if is_anndata(data):
+        return Inputs(table=table_from_anndata(data, layout), layout=layout)
+    table = _table_from_array(data, layout)
+    design = Design.unordered(table.columns)  # their numbers are not times
+    sheet = SampleSheet(design=design, annotations=pd.DataFrame(), notes=())
+    return Inputs(table=table, layout=layout, samples=sheet)
+
+
+def _table_from_array(data: Any, layout: Layout) -> Table:
+    """Rows and columns are named by their positions."""
+    try:
+        values = np.array(data.toarray() if hasattr(data, "toarray") else data, np.float64)
+    except (TypeError, ValueError):
+        values = np.empty(0)
+    if values.ndim != 2 or not values.size:
         raise InputError(
-            f"The data must be a file or a pandas DataFrame, not {type(data).__name__}."
+            "The data must be a file, a pandas DataFrame, an AnnData or a two-dimensional array of "
+            f"numbers, not this {type(data).__name__}."
         )
-    return read_inputs(Source.from_path(data), layout, os.fspath(data))
+    values = np.where(np.isinf(values), np.nan, values)
+    values = values.T if layout.transpose else values
+    ids, columns = (tuple(map(str, range(count))) for count in values.shape)
+    return Table(
+        name="array", format="numbers", id_column="id", ids=ids, columns=columns, values=values
+    )
 
 
 def _with_file(inputs: Inputs, role: str, file: Tabular) -> Inputs:
@@ -100,18 +128,23 @@ def _with_file(inputs: Inputs, role: str, file: Tabular) -> Inputs:
     return inputs.with_file(role, Source(f"{PASTED} table", text.encode()))
 
 
-def _with_labels(inputs: Inputs, source: Labels) -> Inputs:
+def _with_labels(inputs: Inputs, source: Any) -> Inputs:
     if _is_column(source):
         return replace(inputs, labels=(*inputs.labels, str(source)))
     if isinstance(source, str | os.PathLike):
         return _with_file(inputs, "labels", source)
-    if not isinstance(source, pd.Series | Mapping):
-        raise InputError("Labels must be a column name, a file, or a pandas Series indexed by id.")
+    by_position = not isinstance(source, pd.Series | Mapping)
+    if by_position and np.ndim(source) != 1:
+        raise InputError(
+            "Labels must be a column name, a file, a Series indexed by id, or a flat sequence with "
+            "one label for each item."
+        )
     series = pd.Series(source).convert_dtypes()
     labelling = Labelling(
         name="labels" if series.name is None else str(series.name),
-        ids=tuple(map(str, series.index)),
+        ids=() if by_position else tuple(map(str, series.index)),
         labels=tuple(as_labels(pa.array(series.astype("string"))).to_pylist()),
+        by_position=by_position,
     )
     return replace(inputs, labels=(*inputs.labels, labelling))
 

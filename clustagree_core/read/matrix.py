@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from clustagree_core._support.arrays import Floats
-from clustagree_core._support.wording import caution, counted, quoted
+from clustagree_core._support.wording import Caution, counted, quoted
 from clustagree_core.errors import InputError
 from clustagree_core.read.grids.cells import (
     NUMBER_WITH,
@@ -134,7 +134,7 @@ def _short_line_notes(sheet: Sheet, columns: list[Column]) -> list[str]:
             "is missing. Write NA for a missing value, or separate the cells with tabs."
         )
     return [
-        caution(
+        Caution(
             f"Read the missing ends of {counted(last.null_count, 'short line')} as gaps ({place})."
         )
     ]

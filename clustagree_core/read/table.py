@@ -65,4 +65,4 @@ class Labelling:
     name: str
     ids: tuple[str, ...]
     labels: tuple[str, ...]
-    by_position: bool = False  # a CLS file names no samples
+    by_position: bool = False  # a CLS file or an array names no items

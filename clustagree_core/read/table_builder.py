@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from clustagree_core._support.wording import caution, counted, listed, quoted
+from clustagree_core._support.wording import Caution, counted, listed, quoted
 from clustagree_core.errors import InputError
 from clustagree_core.read.column_kinds import (
     codes_among,
@@ -68,7 +68,7 @@ def build_table(sheet: Sheet, layout: Layout, id_candidates: Sequence[int] | Non
 
     notes = [*sheet.notes, *_row_notes(id_cells, ids, skipped), *value_notes]
     if id_at is None:
-        notes.append(caution("No column holds gene names, so the rows are numbered."))
+        notes.append(Caution("No column holds gene names, so the rows are numbered."))
     elif id_at > 0 and layout.id_column is None:
         notes.append(f"The gene names were taken from the column {quoted(names[id_at])}.")
     if repeated := _repeated(sheet.headings):
@@ -81,7 +81,7 @@ def build_table(sheet: Sheet, layout: Layout, id_candidates: Sequence[int] | Non
         notes.append(f"Kept as annotations, not as samples: {listed(described)}.")
     if not_samples:
         notes.append(
-            caution(
+            Caution(
                 "These columns hold numbers but do not look like samples, and were kept as "
                 f"annotations: {listed((names[j] for j in sorted(not_samples)), most=12)}."
             )
@@ -90,7 +90,7 @@ def build_table(sheet: Sheet, layout: Layout, id_candidates: Sequence[int] | Non
         id_at is not None and _SAMPLE_IDS.fullmatch(names[id_at]) and len(samples) > len(ids)
     ):
         notes.append(
-            caution("There are more columns than rows. If the rows are samples, transpose.")
+            Caution("There are more columns than rows. If the rows are samples, transpose.")
         )
     columns = tuple(names[j] for j in samples)
     return Table(
@@ -176,7 +176,7 @@ def _row_notes(cells: Column, ids: Sequence[str], skipped: Sequence[SkippedRow])
         yield f"Skipped {counted(nameless, 'row')} without a gene name."
     if spoiled := cells.filter(spoiled_ids(cells)).to_pylist():
         yield (
-            caution(
+            Caution(
                 f"A spreadsheet seems to have turned {counted(len(spoiled), 'gene name')} into "
                 f"dates or numbers: {listed(spoiled)}. They were kept as they are, in separate "
                 "rows. To get the names back, export the table again with that column as text."

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from clustagree_core._support.wording import listed, quoted
 from clustagree_core.errors import InputError
+from clustagree_core.read.formats.annotated_data import HDF5_MAGIC, read_h5ad
 from clustagree_core.read.formats.tables import table_sheet
 from clustagree_core.read.grids.cells import is_number
 from clustagree_core.read.grids.grid import Column, Grid, Sheet
@@ -25,6 +26,8 @@ _DETECTED = Layout()
 
 def read_table(source: Source, layout: Layout = _DETECTED) -> Table:
     """Read an expression table in any of the formats."""
+    if source.data.startswith(HDF5_MAGIC):
+        return read_h5ad(source, layout)
     grid = _first_table(grids_of(source, layout.sheet))
     table = _built(table_sheet(grid), layout)
     notes, format = table.notes, table.format

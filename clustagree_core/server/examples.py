@@ -20,7 +20,7 @@ class Example:
 
     def inputs(self) -> Inputs:
         labels = FOLDER / self.labels if self.labels.endswith(".csv") else self.labels
-        return load_inputs(FOLDER / self.file, items=self.settings.preparation.items, labels=labels)
+        return load_inputs(FOLDER / self.file, items=self.settings.items, labels=labels)
 
 
 EXAMPLES = (
@@ -43,6 +43,6 @@ EXAMPLES = (
         description="38 samples to be clustered by 3,051 genes, with their diagnoses (Golub 1999).",
         file="golub_leukaemia.csv",
         labels="golub_diagnosis.csv",
-        settings=Settings.from_options(k=2, compare=("pam",), items="samples"),
+        settings=Settings(k=2, compare=("pam",), items="samples"),
     ),
 )

@@ -4,6 +4,7 @@ import gc
 import os
 import threading
 import time
+from functools import cache
 from importlib import import_module
 
 from clustagree_core._support.parallel import Workers
@@ -36,5 +37,8 @@ def _warm_up() -> None:
     gc.freeze()
 
 
-threading.Thread(target=_warm_up, name="clustagree warm-up", daemon=True).start()
-threading.Thread(target=_keep_house, name="clustagree housekeeping", daemon=True).start()
+@cache
+def start_background_work() -> None:
+    """Only the first call does anything."""
+    threading.Thread(target=_warm_up, name="clustagree warm-up", daemon=True).start()
+    threading.Thread(target=_keep_house, name="clustagree housekeeping", daemon=True).start()

@@ -71,6 +71,10 @@ class Registry:
         with self._lock:
             sizes = {token: workspace.nbytes for token, workspace in self._workspaces.items()}
             excess = sum(sizes.values()) + nbytes - self._budget
+            for token in sorted(sizes, key=lambda token: self._workspaces[token] is not asking):
+                while excess > 0 and self._workspaces[token].release_old_runs():
+                    before, sizes[token] = sizes[token], self._workspaces[token].nbytes
+                    excess -= before - sizes[token]
             spare = [
                 t for t in self._releasable() if self._workspaces[t] is not asking and sizes[t]
             ]

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from clustagree_core.pipeline.cache import Cache
+from clustagree_core._support.cache import Cache
 
 _CELL_BYTES, _NAME_BYTES, _FEW = 16, 64, 200
 

@@ -8,22 +8,22 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+from clustagree_core._support.cache import Cache
 from clustagree_core._support.parallel import Workers
 from clustagree_core.errors import InputError
 from clustagree_core.judge.thresholds import fewest_runs
-from clustagree_core.pipeline.cache import Cache
 from clustagree_core.pipeline.saved.read import is_saved_analysis, open_saved
 from clustagree_core.pipeline.settings import Settings
-from clustagree_core.pipeline.study import Study
+from clustagree_core.pipeline.study import RUNS, Study
 from clustagree_core.progress import Progress
 from clustagree_core.read.design.design_frame import edited
+from clustagree_core.read.formats.annotated_data import implied_settings
 from clustagree_core.read.grids.source import Source
 from clustagree_core.read.inputs import Inputs, read_inputs
 from clustagree_core.read.table import Layout
 from clustagree_core.server.jobs import Job, JobQueue
 from clustagree_core.server.sizes import size_of
 
-RUNS = "runs"  # the kind of job that makes the main result
 FIRST_K = 6
 
 
@@ -46,10 +46,20 @@ class Workspace:
         promised = sum(job.promised_bytes for job in list(self.jobs.values()))
         return size_of([self.study, self.previous, self.cache]) + promised
 
+    def release_old_runs(self) -> bool:
+        """The set of runs that was used longest ago, if there is any beside those in use."""
+        studies = filter(None, (self.study, self.previous))
+        in_use = [study.runs_key for study in studies if problem_with(study) is None]
+        return self.cache.release(RUNS, in_use) or bool(
+            self.study and self.study.cache.release(RUNS, in_use)
+        )
+
     def open(self, inputs: Inputs, settings: Settings | None = None) -> Study:
         """Start on new data. It is accepted even if it needs other settings to be prepared."""
         self.reserve(self, 3 * inputs.table.values.nbytes)
-        settings = settings or Settings(k=_first_k(inputs, "genes"))
+        implied = implied_settings(inputs.table)
+        first_k = _first_k(inputs, implied.get("items", "genes"))
+        settings = (settings or Settings(k=first_k)).changed(**implied)
         study = Study(inputs, settings, self.cache, self.workers)
         self._open(study)
         return study
@@ -75,7 +85,7 @@ class Workspace:
         """The same file in another way. Settings stay, and so does whatever still applies."""
         if self.study is None:
             return
-        items = self.study.settings.preparation.items
+        items = self.study.settings.items
         self.open(self.study.inputs.read_again(layout, items), self.study.settings)
 
     def go_back(self) -> None:
@@ -119,7 +129,11 @@ class Workspace:
         if study is None or self._under_way(RUNS, study.runs_key):
             return
         study.check()
-        nbytes = (study.settings.runs - len(study.runs)) * len(study.prepared.values)
+        nbytes = (
+            (study.settings.runs - len(study.runs))
+            * len(study.prepared.values)
+            * study.runs.itemsize
+        )
         self.reserve(self, nbytes)
 
         def work(progress: Progress) -> None:
@@ -193,7 +207,7 @@ class Workspace:
         if key != self._named and not keep_names:
             study = study.changed(names=self._names.get(key, ()))
         same_count = self.study and self.study.settings.runs == study.settings.runs
-        self.study, self._named, self._names[key] = study, key, study.settings.names
+        self.study, self._named, self._names[key] = study, key, tuple(study.settings.names)
         if not (valid and same_count and self.job(RUNS, study.runs_key)):
             self.stop(RUNS)  # no longer what is asked for; the runs so far stay in the cache
 

@@ -134,7 +134,7 @@ def how_computed(study: Study, trials: Trials) -> tuple[str, ...]:
     if own.method is not trials.choice.method:
         notes = [f"Computed with k-means, because {own.method.title} chooses its own K."]
     else:
-        title, k = trials.choice.method.title, trials.choice.n_clusters(study.settings.k)
+        title, k = trials.choice.method.title, trials.choice.n_clusters(study.settings.k or 2)
         at = "" if trials.setting == "k" or own.chooses_k else f", at K = {k}"
         title = trials.choice.title if trials.setting == "k" else title
         notes = [f"Computed with your reference method, {title}{at}."]

@@ -7,12 +7,16 @@ from typing import Any
 
 import pandas as pd
 
+from clustagree_core._support.cache import Cache
+from clustagree_core._support.options import declared
 from clustagree_core._support.wording import joined
 from clustagree_core.errors import InputError, WorkerLostError
 from clustagree_core.judge.thresholds import fewest_runs
 from clustagree_core.judge.verdict import AGREE
+from clustagree_core.methods import MethodSpec
 from clustagree_core.pipeline.analysis import Analysis
-from clustagree_core.pipeline.cache import Cache
+from clustagree_core.pipeline.estimates import seconds_left
+from clustagree_core.pipeline.settings import Settings
 from clustagree_core.pipeline.study import Study
 from clustagree_core.progress import Progress
 
@@ -28,11 +32,11 @@ class Findings:
     sentences: tuple[str, ...]
 
 
-def all_methods(study: Study) -> list[str]:
+def all_methods(study: Study) -> list[MethodSpec]:
     return list(dict.fromkeys([study.settings.reference, *study.compared_methods]))
 
 
-def as_each_reference(study: Study, references: Sequence[str] | None = None) -> list[Study]:
+def as_each_reference(study: Study, references: Sequence[MethodSpec] | None = None) -> list[Study]:
     methods = all_methods(study)
     if len(methods) < 2:
         raise InputError("Comparing all pairs needs two methods. Add one to compare.")
@@ -43,13 +47,14 @@ def as_each_reference(study: Study, references: Sequence[str] | None = None) -> 
     ]
 
 
-def quick_references(study: Study) -> list[str]:
+def quick_references(study: Study) -> list[MethodSpec]:
     variants = as_each_reference(study)
-    return [each.settings.reference for each in variants if each.seconds_left < QUICK_SECONDS]
+    return [each.settings.reference for each in variants if seconds_left(each) < QUICK_SECONDS]
 
 
 def at_each_noise_level(study: Study) -> list[Study]:
-    model = study.model.name if "sigma_factor" in study.model.strength else "auto"
+    scalable = declared(Settings)["sigma_factor"].applies_to(study.model.name)
+    model = study.model.name if scalable else "auto"
     aside = _aside(study).changed(perturbation=model, sigma=None)
     return [aside.changed(sigma_factor=factor) for factor in NOISE_FACTORS]
 
@@ -59,7 +64,7 @@ def with_few_runs(study: Study) -> Study:
 
 
 def all_pairs(
-    study: Study, progress: Progress, references: Sequence[str] | None = None
+    study: Study, progress: Progress, references: Sequence[MethodSpec] | None = None
 ) -> Findings:
     """Each method in turn as the reference: the extension that the paper's discussion proposes."""
     rows, refusals = [], []

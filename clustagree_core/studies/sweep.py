@@ -13,9 +13,12 @@ from clustagree_core._support.arrays import Ints
 from clustagree_core._support.hashing import fingerprint
 from clustagree_core.errors import InputError
 from clustagree_core.methods import parse_method
+from clustagree_core.methods.base import MethodChoice
 from clustagree_core.methods.divisive import DIVISIVE, modularity_curve
 from clustagree_core.perturb.plan import RunPlan
+from clustagree_core.pipeline.stages import Fit, noise_level, plan_runs
 from clustagree_core.pipeline.study import Study
+from clustagree_core.prepare.prepared import Prepared
 from clustagree_core.progress import Progress
 from clustagree_core.read.names import made_unique
 from clustagree_core.studies import advice, criteria
@@ -23,7 +26,6 @@ from clustagree_core.studies.gap import ClusterFree, gap_statistic, near_peak
 from clustagree_core.studies.trials import Trial, Trials
 
 MODULARITY_SECONDS = 3  # it is only context, so it may not take longer than the rest
-_NOT_IN_KEY = ("runs", "alpha", "weights", "compare", "k", "reference")  # trials hold the last two
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -40,7 +42,8 @@ def sweep(
 ) -> Sweep:
     """Raises `InputError` for bad input, and `StoppedError` when asked to stop."""
     trials = Trials.of(study, setting, values)
-    data, with_gap = study.prepared.values[trials.rows], not trials.choice.chooses_k
+    subset = study.prepared.only(trials.rows)
+    data, with_gap = subset.values, not trials.choice.chooses_k
     gather = partial(_gather, study, trials, progress)
 
     attempts = gather(
@@ -66,7 +69,7 @@ def sweep(
     scores["silhouette"] = criteria.silhouettes(data, labels, study.settings.seed)
     leave_out, folds = partial(criteria.left_out_error, data, tried), criteria.folds(data.shape[1])
     scores["figure_of_merit"] = np.sum(gather("Leaving out features", leave_out, folds), axis=0)
-    perturb, plans = partial(_stability, trials.repeats), _plans(study, trials.rows, tried, labels)
+    perturb, plans = partial(_stability, trials.repeats), _plans(study, subset, tried, labels)
     scores["stability"] = gather(
         f"Clustering {study.model.runs}", perturb, plans, passes=trials.repeats
     )
@@ -74,7 +77,7 @@ def sweep(
     notes, communities = advice.how_computed(study, trials), None
     of_samples, separations = study.prepared.items == "samples", {}
     if setting == "k" and of_samples:
-        separate = partial(study.separation_of, rows=trials.rows)
+        separate = partial(study.separation_of, subset)
         progress.begin("Testing whether the clusters are separate")
         separations = {trial.k: separate(own) for trial, own in zip(tried, labels, strict=True)}
         scores["groups"] = pd.array([len(s.groups) for s in separations.values()], "Int64")
@@ -109,11 +112,13 @@ def sweep(
 
 def sweep_key(study: Study, setting: str = "k", values: Sequence[float] | None = None) -> str:
     """Equal for sweeps with equal results. Choosing one of the swept values does not change it."""
-    options = study.settings.options()
-    used = {name: value for name, value in options.items() if name not in _NOT_IN_KEY}
+    used = study.settings.of_stage("cluster") | study.settings.of_stage("run", study.model.name)
+    del used["k"], used["reference"]  # the trials hold these
     own = study.reference_choice if study.reference_choice.chooses_k else None
     trials, classes = Trials.of(study, setting, values).each, _known_classes(study)
-    return fingerprint(study.prepared.key, used, own, trials, list(classes), *classes.values())
+    return fingerprint(
+        study.prepared.key, study.inputs.design, used, own, trials, list(classes), *classes.values()
+    )
 
 
 def sweep_seconds(study: Study, setting: str = "k", values: Sequence[float] | None = None) -> float:
@@ -143,11 +148,12 @@ def _gather(
 
 
 def _plans(
-    study: Study, rows: Ints, tried: Sequence[Trial], labels: Sequence[Ints]
+    study: Study, subset: Prepared, tried: Sequence[Trial], labels: Sequence[Ints]
 ) -> Iterator[tuple[RunPlan, Ints]]:
     """The runs that each value would get, with the clustering that they are compared with."""
     for trial, own in zip(tried, labels, strict=True):
-        yield replace(study.plan_around(own, rows), choice=trial.choice, k=trial.k), own
+        plan = plan_runs(subset, study.settings, Fit(own), noise_level(subset, own))
+        yield replace(plan, choice=trial.choice, k=trial.k), own
 
 
 def _stability(copies: int, task: tuple[RunPlan, Ints]) -> float:
@@ -162,7 +168,7 @@ def _known_classes(study: Study) -> dict[str, Ints]:
 def _modularity_seconds(study: Study) -> float | None:
     """None where there are too many items. A divisive reference is worth waiting for."""
     method, (n_items, n_features) = DIVISIVE, study.prepared.values.shape
-    seconds = method.seconds(n_items, n_features, 2)
+    seconds = MethodChoice(method).seconds((n_items, n_features), 2)
     affordable = seconds <= MODULARITY_SECONDS or study.reference_choice.method is method
     return seconds if affordable and n_items <= (method.max_items or n_items) else None
 

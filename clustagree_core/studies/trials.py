@@ -73,7 +73,7 @@ class Trials:
     @classmethod
     def of(cls, study: Study, setting: str = "k", values: Sequence[float] | None = None) -> Self:
         """Quick, and raises for bad input."""
-        choice, k, seed = study.reference_choice, study.settings.k, study.settings.seed
+        choice, k, seed = study.reference_choice, study.settings.k or 2, study.settings.seed
         (n_items, n_features), items = study.prepared.values.shape, study.prepared.items
         values = default_values(study, setting) if values is None else list(values)
         if not 0 < len(values) <= MAX_VALUES:

@@ -6,8 +6,9 @@ from typing import Any
 
 import streamlit as st
 
-from clustagree_core.methods import METHODS, parse_method
-from clustagree_core.methods.base import MAX_CLUSTERS, Parameter
+from clustagree_core.methods import METHODS, MethodSpec, as_text, parse_method
+from clustagree_core.methods.base import Parameter
+from clustagree_core.pipeline.clustering import USUALLY_UNASSIGNED
 from clustagree_core.pipeline.study import Study
 from clustagree_core.read.grids.source import Source
 from clustagree_core.read.inputs import Inputs
@@ -16,7 +17,7 @@ from pages.shared import session
 from pages.shared.widgets import bound, setting, upload
 
 
-def title_of(method: str) -> str:
+def title_of(method: MethodSpec) -> str:
     return parse_method(method).title
 
 
@@ -27,7 +28,7 @@ def reference_control(study: Study) -> None:
         key="reference",
         value=study.reference_choice.method.name,
         apply=lambda name: session.workspace().change(reference=name),
-        options=list(METHODS),
+        options=list(dict.fromkeys([*METHODS, study.reference_choice.method.name])),
         format_func=title_of,
         help="The method whose clusters you would report. The runs show how far they move.",
     )
@@ -35,26 +36,17 @@ def reference_control(study: Study) -> None:
 
 
 def k_control(study: Study, **options: Any) -> None:
-    setting(
-        st.number_input,
-        "Number of clusters (K)",
-        study,
-        "k",
-        min_value=2,
-        max_value=MAX_CLUSTERS,
-        help="Every method is asked for this many clusters.",
-        **options,
-    )
+    setting(study, "k", clearable=study.settings.k is None, **options)
 
 
 def summaries(study: Study) -> dict[str, str]:
     """What each method in use does, by its title."""
     methods = [parse_method(m).method for m in (study.settings.reference, *study.compared_methods)]
-    return {method.title: method.summary for method in methods}
+    return {method.title: method.summary for method in methods if not method.own}
 
 
 def compared_control(study: Study) -> None:
-    chosen = list(dict.fromkeys(study.compared_methods))
+    chosen = list(dict.fromkeys(map(as_text, study.compared_methods)))
     bound(
         st.multiselect,
         "Methods to compare with it",
@@ -98,17 +90,10 @@ def labels_control(study: Study) -> None:
         wrap=True,
         help="A published clustering, or known groups. It need not cover everything.",
     )
-    if marks := study.unassigned_marks:
-        setting(
-            st.multiselect,
-            "Classes that mean “unassigned”",
-            study,
-            "unassigned",
-            options=marks,
-            placeholder="Only blanks",
-            help="Such as the -1 of HDBSCAN or the grey of WGCNA. They are left out of the "
-            "comparison.",
-        )
+    classes = {str(name) for _, _, names in study.outside_labels for name in names}
+    usual = {name for name in classes if name.casefold() in USUALLY_UNASSIGNED}
+    if marks := sorted(usual.union(study.settings.unassigned)):
+        setting(study, "unassigned", options=marks, placeholder="Only blanks")
     with st.popover("Add classes from a file", icon=":material/upload:"):
         upload("Label file: CLS, or a column of names and one of classes", "label file", add_file)
         st.caption(
@@ -121,7 +106,9 @@ def labels_control(study: Study) -> None:
         )
 
 
-def method_settings(method: str, key: str, apply: Callable[[str], object], *, own_k: bool) -> None:
+def method_settings(
+    method: MethodSpec, key: str, apply: Callable[[str], object], *, own_k: bool
+) -> None:
     """A widget for each of a method's parameters. `apply` gets the method with the edit."""
     choice = parse_method(method)
     parameters = choice.method.all_parameters if own_k else choice.method.parameters

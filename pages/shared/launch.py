@@ -1,22 +1,16 @@
-"""Starting Streamlit without its look-ups of this machine's addresses."""
+"""The script by which the command starts the dashboard."""
 
 import sys
-
-from streamlit import net_util
-
-
-def stay_offline() -> None:
-    """Streamlit asks a web service for our address when a page of another origin connects."""
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
-
+from pathlib import Path
 
 if __name__ == "__main__":
-    from streamlit.web.cli import main
-
-    from clustagree_core.server.process import REGISTRY  # warms up before the first visitor comes
+    sys.path.insert(0, str(Path(__file__).resolve().parents[2]))  # as Streamlit will for app.py
+    from clustagree_core.server.process import REGISTRY, start_background_work
+    from pages.shared.internals import run_server, stay_offline
 
     stay_offline()
+    start_background_work()  # warms up before the first visitor comes
     try:
-        main(["run", *sys.argv[1:]], prog_name="clustagree")
+        run_server(sys.argv[1:])
     finally:
         REGISTRY.close()  # or Python would wait for the tasks in hand

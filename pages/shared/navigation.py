@@ -8,8 +8,9 @@ from typing import Any
 import streamlit as st
 
 from clustagree_core.errors import InputError
+from clustagree_core.server.process import start_background_work
 from pages.shared import session, text
-from pages.shared.launch import stay_offline
+from pages.shared.internals import stay_offline
 
 _FOLDER = Path(__file__).resolve().parents[1]
 _SECTIONS = {
@@ -34,7 +35,6 @@ _SECTIONS = {
     "Learn": {"simulation": ("Simulation", "science")},
 }
 _navigating = ContextVar("navigating", default=False)
-stay_offline()  # for `streamlit run app.py`, which does not go through the launcher
 
 
 def page(name: str) -> st.Page:
@@ -47,6 +47,9 @@ def page(name: str) -> st.Page:
 
 
 def navigate() -> None:
+    # For `streamlit run app.py`, which does not go through the launcher.
+    stay_offline()
+    start_background_work()
     st.set_page_config(
         page_title="ClustAgree",
         page_icon=_FOLDER / "shared/icon.svg",

@@ -59,7 +59,7 @@ def _reload(token: str) -> None:
 def items() -> str:
     """What this visitor clusters. Unlike the rest here, it can be asked before `attach`."""
     found = REGISTRY.find(_token())
-    return found.study.settings.preparation.items if found and found.study else "genes"
+    return found.study.settings.items if found and found.study else "genes"
 
 
 def _token() -> str:

@@ -5,6 +5,7 @@ import streamlit as st
 from clustagree_core._support.hashing import fingerprint
 from clustagree_core.judge.thresholds import fewest_runs
 from clustagree_core.pipeline.analysis import Analysis
+from clustagree_core.pipeline.estimates import seconds_left, seconds_to_cluster
 from clustagree_core.pipeline.study import Study
 from clustagree_core.present.figures.histograms import agreement_histogram
 from clustagree_core.present.sentences import context_line, data_line
@@ -49,11 +50,11 @@ def require_analysis() -> tuple[Study, Analysis]:
     study = _require_preparable()
     if follow_runs(study):
         st.stop()
-    slow = study.seconds_to_cluster(*study.compared_methods) > PATIENCE_SECONDS
+    slow = seconds_to_cluster(study, *study.compared_methods) > PATIENCE_SECONDS
     if slow or len(study.runs) < fewest_runs(study.settings.alpha):
         st.info(
             "These data and settings have not been run yet. "
-            f"That takes {describe_duration(study.seconds_left)}."
+            f"That takes {describe_duration(seconds_left(study))}."
         )
         with st.container(horizontal=True, vertical_alignment="center"):
             run_buttons(study, "Run now")
@@ -69,7 +70,7 @@ def require_analysis() -> tuple[Study, Analysis]:
                 f"{study.settings.runs:,} runs that you asked for.",
                 width="stretch",
             )
-            action_button(f"Finish them ({describe_duration(study.seconds_left)})", _start)
+            action_button(f"Finish them ({describe_duration(seconds_left(study))})", _start)
     return study, analysis
 
 
@@ -81,7 +82,7 @@ def _show_context(line: str) -> None:
 def clustered(study: Study) -> bool:
     """Whether every method has been applied."""
     methods = (study.settings.reference, *study.compared_methods)
-    key, seconds = fingerprint(study.runs_key, methods), study.seconds_to_cluster(*methods)
+    key, seconds = fingerprint(study.runs_key, methods), seconds_to_cluster(study, *methods)
     return bool(
         waiting.computed("clustered", key, lambda _: study.compared, seconds, "Cluster now")
     )
@@ -91,10 +92,10 @@ def run_buttons(study: Study, label: str) -> None:
     """Before a long wait, a shorter run comes first."""
     icon = ":material/play_arrow:"
     if quick := first_look(study):
-        runs, wait = quick.settings.runs, describe_duration(quick.seconds_left)
+        runs, wait = quick.settings.runs, describe_duration(seconds_left(quick))
         offer = f"First look: {runs:,} runs ({wait})"
         action_button(offer, lambda: _start(runs), type="primary", icon=icon)
-        label = f"{label} ({describe_duration(study.seconds_left)})"
+        label = f"{label} ({describe_duration(seconds_left(study))})"
     action_button(label, _start, type="secondary" if quick else "primary", icon=icon)
 
 

@@ -1,20 +1,24 @@
 """Widgets whose value lives in the workspace, so that it survives a refresh and is never stale."""
 
+import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from clustagree_core._support.options import Option, declared
 from clustagree_core.export.tables import to_csv
 from clustagree_core.judge.thresholds import ALPHAS
+from clustagree_core.pipeline.settings import Settings
 from clustagree_core.pipeline.study import Study
 from clustagree_core.present.figures.style import TOOLBAR
 from clustagree_core.read.grids.source import Source
 from pages.shared import session
+from pages.shared.internals import forget_upload
+
+WIDTH, MAX_BUTTON_TEXT = 200, 30
 
 
 def bound(
@@ -39,15 +43,59 @@ def bound(
     widget(label, key=key, on_change=changed, **options)
 
 
-def setting(
-    widget: Callable[..., Any], label: str, study: Study, name: str, **options: Any
-) -> None:
-    def apply(value: object) -> None:
-        session.workspace().change(**{name: value})
+def setting(study: Study, name: str, **more: Any) -> None:
+    """An option's control. Its kind, title, limits and help follow from the declaration."""
+    widget, settings = _widget_for(declared(Settings)[name])
+    _bound_setting(study, name, widget, settings | more)
 
-    value = study.settings.options()[name]
-    value = list(value) if isinstance(value, tuple) else value
-    bound(widget, label, key=name, value=value, apply=apply, **options)
+
+def choice(study: Study, name: str, titles: Mapping[Any, str], **more: Any) -> None:
+    """An option as a few named values: buttons if they are short, or else a list."""
+    short = sum(map(len, titles.values())) <= MAX_BUTTON_TEXT
+    widget: Any = st.segmented_control if short else st.selectbox
+    more = {"required": True} if short else more
+    _bound_setting(study, name, widget, {"options": list(titles), "format_func": titles.get} | more)
+
+
+def _bound_setting(
+    study: Study, name: str, widget: Callable[..., Any], settings: dict[str, Any]
+) -> None:
+    option, value = declared(Settings)[name], getattr(study.settings, name)
+    bound(
+        widget,
+        option.title,
+        key=name,
+        value=list(value) if isinstance(value, tuple) else value,
+        apply=lambda new: session.workspace().change(**{name: new}),
+        help=option.tip or f"{option.meaning[0].upper()}{option.meaning[1:]}.",
+        **settings,
+    )
+
+
+def panel(study: Study, name: str, model: str = "") -> None:
+    """The controls of all the options that are declared for it."""
+    for option in declared(Settings).values():
+        if option.panel == name and option.applies_to(model):
+            setting(study, option.name, **{} if option.kind is bool else {"width": WIDTH})
+
+
+def _widget_for(option: Option) -> tuple[Callable[..., Any], dict[str, Any]]:
+    if option.kind is bool:
+        return st.toggle, {}
+    if option.kind not in (int, float):
+        widget: Any = st.multiselect if option.kind is tuple else st.selectbox
+        return widget, {"options": option.choices}
+    limits = zip(("min_value", "max_value"), option.within, strict=True)
+    settings: dict[str, Any] = {
+        name: option.kind(limit) for name, limit in limits if math.isfinite(limit)
+    }
+    settings |= {
+        "step": option.kind(option.step or 1),
+        "format": "%g" if option.kind is float else None,
+    }
+    if option.default is None:
+        settings |= {"clearable": True, "placeholder": "none"}
+    return st.number_input, settings
 
 
 def action_button(label: str, action: Callable[[], object], **options: Any) -> None:
@@ -55,14 +103,8 @@ def action_button(label: str, action: Callable[[], object], **options: Any) -> N
 
 
 def alpha_control(study: Study) -> None:
-    setting(
-        st.segmented_control,
-        "False-alarm rate (alpha)",
-        study,
-        "alpha",
-        options=sorted({*ALPHAS, study.settings.alpha}),
-        required=True,
-        help="How often chance alone would be called a disagreement. A larger alpha flags more.",
+    choice(
+        study, "alpha", {alpha: f"{alpha:g}" for alpha in sorted({*ALPHAS, study.settings.alpha})}
     )
 
 
@@ -80,17 +122,10 @@ def upload(label: str, name: str, use: Callable[[Source], object], **options: An
     def uploaded() -> None:
         if file := st.session_state[key]:
             st.session_state[count] += 1
-            _forget_upload(file.file_id)
+            forget_upload(file.file_id)
             session.attempt(lambda: use(Source(file.name, file.getvalue())))
 
     st.file_uploader(label, key=key, on_change=uploaded, **options)
-
-
-def _forget_upload(file_id: str) -> None:
-    """Streamlit would keep every upload until the tab is closed, outside the memory budget."""
-    context = get_script_run_ctx()
-    if context and isinstance(files := context.uploaded_file_mgr, MemoryUploadedFileManager):
-        files.remove_file(context.session_id, file_id)
 
 
 def paste(label: str, name: str, use: Callable[[Source], object]) -> None:

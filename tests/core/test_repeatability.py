@@ -8,9 +8,9 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from clustagree_core._support import parallel
+from clustagree_core._support.cache import Cache
 from clustagree_core.api import open_study
 from clustagree_core.perturb.plan import RunPlan
-from clustagree_core.pipeline.cache import Cache
 from clustagree_core.progress import Progress
 from tests.core.datasets import waves, with_classes
 

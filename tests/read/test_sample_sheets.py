@@ -78,7 +78,7 @@ def test_the_overlap_is_told():
     assert not found.design.samples[2].include
     assert found.notes[:3] == (
         "The sheet names 2 of the table's 3 samples.",
-        "Caution: Left out, as the sheet does not list them: 'extra'.",
+        "Left out, as the sheet does not list them: 'extra'.",
         "In the sheet but not in the table: 'lost'.",
     )
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from clustagree_core._support.arrays import Mask
+from clustagree_core._support.cache import memoised
 from clustagree_core.interpret.enrichment import wording
 from clustagree_core.interpret.enrichment.catalogue import Catalogue, build_catalogue
 from clustagree_core.interpret.enrichment.hit_rates import check_functions, leading_functions
@@ -34,8 +35,9 @@ class Functions:
         return list(filter(None, (self.matching, self.finding, self.suggesting)))
 
 
+@memoised
 def find_functions(analysis: Analysis) -> Functions | None:
-    """None without gene sets, or when samples are clustered. Call it with `analysis.remember`."""
+    """None without gene sets, or when samples are clustered."""
     inputs, reference = analysis.inputs, analysis.reference
     if not inputs.gene_sets or analysis.prepared.items != "genes":
         return None

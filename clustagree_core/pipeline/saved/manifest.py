@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from clustagree_core.judge.separation import Separation
 from clustagree_core.judge.structure import Structure
@@ -68,3 +68,4 @@ class Manifest(Header, kw_only=True):
     refused: dict[str, str]  # the others, with their reasons
     separation: Separation | None = None
     sigma: float | None = None  # the estimate that the runs were made with
+    cautions: list[str] = field(default_factory=list)  # which of the notes and steps are cautions

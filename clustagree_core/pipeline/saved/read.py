@@ -3,7 +3,7 @@
 import zipfile
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -13,13 +13,15 @@ import pandas as pd
 from msgspec.structs import asdict
 from numpy.typing import NDArray
 
+from clustagree_core._support.cache import Cache
 from clustagree_core._support.parallel import Workers
+from clustagree_core._support.wording import Caution
 from clustagree_core.errors import InputError
-from clustagree_core.pipeline.cache import Cache
 from clustagree_core.pipeline.saved import manifest
-from clustagree_core.pipeline.saved.upgrade import from_version_1
+from clustagree_core.pipeline.saved.upgrade import from_version_1, note_of_version_1
 from clustagree_core.pipeline.settings import Settings
-from clustagree_core.pipeline.study import Stored, Study
+from clustagree_core.pipeline.stored import Stored
+from clustagree_core.pipeline.study import Study
 from clustagree_core.prepare.prepared import Prepared
 from clustagree_core.prepare.scatter import Scatter
 from clustagree_core.read.design.sample_sheet import SampleSheet
@@ -28,6 +30,7 @@ from clustagree_core.read.table import Table
 
 MAX_UNPACKED_BYTES = 4 * 10**9
 MAX_MANIFEST_BYTES = 300 * 10**6
+_LABELS = np.uint8, np.int16
 _ZIP_HEADER = 30  # bytes before the name of a zip's first member
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -100,24 +103,41 @@ def _read_manifest(name: str, archive: zipfile.ZipFile) -> manifest.Manifest:
             f"{name} was saved by a newer ClustAgree, in format {header.version}; this one reads "
             f"up to format {manifest.VERSION}. Upgrade ClustAgree to open it."
         )
-    return msgspec.json.decode(text, type=manifest.Manifest)
+    return _with_cautions(msgspec.json.decode(text, type=manifest.Manifest))
+
+
+def _with_cautions(saved: manifest.Manifest) -> manifest.Manifest:
+    def typed(notes: tuple[str, ...]) -> tuple[str, ...]:
+        if saved.version == 1:
+            return tuple(map(note_of_version_1, notes))
+        return tuple(Caution(note) if note in saved.cautions else note for note in notes)
+
+    saved.prepared.steps = typed(saved.prepared.steps)
+    saved.table.notes = typed(saved.table.notes)
+    if saved.samples:
+        saved.samples.notes = typed(saved.samples.notes)
+    saved.genes = saved.genes and replace(saved.genes, notes=typed(saved.genes.notes))
+    return saved
 
 
 def _rebuild(saved: manifest.Manifest, archive: zipfile.ZipFile) -> Saved:
-    def array(name: str, dtype: type, *shape: int | None) -> NDArray[Any]:
+    def array(name: str, dtype: type | tuple[type, ...], *shape: int | None) -> NDArray[Any]:
         with archive.open(f"{name}.npy") as member:
             found = np.lib.format.read_array(member, allow_pickle=False)
         sizes = zip(found.shape, shape, strict=True)
-        _require(found.dtype == dtype and all(wanted in (None, size) for size, wanted in sizes))
+        _require(
+            issubclass(found.dtype.type, dtype)
+            and all(wanted in (None, size) for size, wanted in sizes)
+        )
         _require(name == "table" or found.dtype.kind != "f" or np.isfinite(found).all())
         return found
 
-    settings = Settings.from_options(**{"k": None} | saved.settings)
+    settings = Settings().changed(**saved.settings)
     inputs = _inputs(
         saved, array("table", np.float64, len(saved.table.ids), len(saved.table.columns))
     )
-    options, table = settings.preparation, inputs.table
-    ids = np.array(table.ids if options.items == "genes" else table.columns, object)
+    table = inputs.table
+    ids = np.array(table.ids if settings.items == "genes" else table.columns, object)
     kept = array("kept", np.int64, None)
     _require(
         len(saved.prepared.notes) == len(ids) > kept.max() and (np.diff(kept, prepend=-1) > 0).all()
@@ -137,8 +157,8 @@ def _rebuild(saved: manifest.Manifest, archive: zipfile.ZipFile) -> Saved:
         steps=saved.prepared.steps,
         scale=saved.prepared.scale,
         size_factors=saved.prepared.size_factors,
-        items=options.items,
-        standardized=options.standardize,
+        items=settings.items,
+        standardized=settings.standardize,
         input_ids=ids,
         kept=kept,
         values=array("values", np.float64, *shape),
@@ -148,13 +168,13 @@ def _rebuild(saved: manifest.Manifest, archive: zipfile.ZipFile) -> Saved:
         if saved.version > 1
         else np.ones(len(kept)),
     )
-    labels = array("clusterings", np.uint8, len(saved.clustered), len(kept)).astype(np.intp)
+    labels = array("clusterings", _LABELS, len(saved.clustered), len(kept)).astype(np.intp)
     refused = {method: InputError(reason) for method, reason in saved.refused.items()}
     clusterings = dict(zip(saved.clustered, labels, strict=True)) | refused
-    runs = array("runs", np.uint8, None, len(kept))
+    runs = array("runs", _LABELS, None, len(kept))
     if saved.separation:
-        reference = labels[saved.clustered.index(settings.reference)]
-        _require(len(saved.separation.words) == len(np.unique(reference)))
+        reference = labels[saved.clustered.index(saved.settings["reference"])]
+        _require(len(saved.separation.words) == len(np.unique(reference[reference >= 0])))
     stored = Stored(prepared, clusterings, saved.structure, saved.separation, runs, saved.sigma)
     if saved.version == 1:
         stored = from_version_1(stored, inputs, settings)

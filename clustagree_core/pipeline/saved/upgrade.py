@@ -5,17 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from clustagree_core._support.wording import Caution
 from clustagree_core.errors import InputError
 from clustagree_core.perturb.noise_level import residual_deviations
 from clustagree_core.pipeline.settings import Settings
-from clustagree_core.pipeline.study import Stored
+from clustagree_core.pipeline.stored import Stored
 from clustagree_core.prepare.prepared import Prepared, prepare
 from clustagree_core.read.inputs import Inputs
 
 
 def from_version_1(stored: Stored, inputs: Inputs, settings: Settings) -> Stored:
     """It lacks the items' spreads, the replicates' residuals, and the noise level of its runs."""
-    prepared, labels = stored.prepared, stored.clusterings.get(settings.reference)
+    prepared, labels = stored.prepared, stored.clusterings.get(str(settings.reference))
     sigma = None
     if isinstance(labels, np.ndarray):  # its estimate made no allowance for the centres
         compact = np.unique(labels, return_inverse=True)[1]
@@ -25,11 +26,16 @@ def from_version_1(stored: Stored, inputs: Inputs, settings: Settings) -> Stored
     return replace(stored, prepared=prepared, sigma=sigma)
 
 
+def note_of_version_1(note: str) -> str:
+    """It marks cautions in their text."""
+    text = note.removeprefix("Caution: ")
+    return note if text == note else Caution(text)
+
+
 def _completed(prepared: Prepared, inputs: Inputs, settings: Settings) -> Prepared:
-    options = settings.preparation
-    if options.items == "genes":  # the saved genes are kept, whichever a filter would keep now
-        options = replace(options, fdr=1, top=None)
-    fresh = prepare(inputs.table, inputs.design, options, inputs.genes.ids if inputs.genes else ())
+    if settings.items == "genes":  # the saved genes are kept, whichever a filter would keep now
+        settings = replace(settings, fdr=1, top=None)
+    fresh = prepare(inputs, settings)
     if fresh.features != prepared.features or not np.isin(prepared.kept, fresh.kept).all():
         return prepared
     rows = np.searchsorted(fresh.kept, prepared.kept)

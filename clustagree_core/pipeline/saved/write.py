@@ -8,23 +8,26 @@ import numpy as np
 import pandas as pd
 
 from clustagree_core import __version__
+from clustagree_core._support.wording import Caution
 from clustagree_core.errors import InputError
+from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.saved import manifest
-from clustagree_core.pipeline.study import Stored, Study
+from clustagree_core.pipeline.stored import Stored
+from clustagree_core.pipeline.study import Study
 
 
-def to_saved(study: Study) -> bytes:
-    stored = study.stored()
+def to_saved(of: Study | Analysis) -> bytes:
+    stored = of.stored if isinstance(of, Analysis) else of.stored()
     prepared = stored.prepared
     clustered = {
         m: labels for m, labels in stored.clusterings.items() if not isinstance(labels, InputError)
     }
     arrays = {
-        "table": study.inputs.table.values,
+        "table": of.inputs.table.values,
         "values": prepared.values,
         "spreads": prepared.spreads,
         "kept": prepared.kept.astype(np.int64),
-        "clusterings": np.array(list(clustered.values()), np.uint8).reshape(-1, len(prepared.kept)),
+        "clusterings": np.array(list(clustered.values()), np.int16).reshape(-1, len(prepared.kept)),
         "runs": stored.runs,
     }
     if prepared.noise is not None:
@@ -33,7 +36,7 @@ def to_saved(study: Study) -> bytes:
         arrays |= {name: getattr(scatter, name) for name in manifest.SCATTER_ARRAYS}
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        description = _describe(study, stored, list(clustered))
+        description = _describe(of, stored, list(clustered))
         archive.writestr(manifest.MANIFEST, msgspec.json.encode(description, enc_hook=_plain))
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
@@ -41,14 +44,14 @@ def to_saved(study: Study) -> bytes:
     return file.getvalue()
 
 
-def _describe(study: Study, stored: Stored, clustered: list[str]) -> manifest.Manifest:
-    inputs, table, prepared = study.inputs, study.inputs.table, stored.prepared
+def _describe(of: Study | Analysis, stored: Stored, clustered: list[str]) -> manifest.Manifest:
+    inputs, table, prepared = of.inputs, of.inputs.table, stored.prepared
     sheet = inputs.samples
     return manifest.Manifest(
         manifest.FORMAT,
         manifest.VERSION,
         written_by=__version__,
-        settings=study.settings.options(),
+        settings=of.settings.options(),
         table=manifest.TablePart(
             name=table.name,
             format=table.format,
@@ -82,6 +85,7 @@ def _describe(study: Study, stored: Stored, clustered: list[str]) -> manifest.Ma
         structure=stored.structure,
         separation=stored.separation,
         sigma=stored.sigma,
+        cautions=[note for note in (*inputs.notes, *prepared.steps) if isinstance(note, Caution)],
         clustered=clustered,
         refused={m: str(why) for m, why in stored.clusterings.items() if m not in clustered},
     )
@@ -91,5 +95,5 @@ def _columns(frame: pd.DataFrame) -> manifest.Columns:
     return {str(name): cells.tolist() for name, cells in frame.items()}
 
 
-def _plain(scalar: np.generic) -> object:
-    return scalar.item()
+def _plain(value: np.generic | Caution) -> object:
+    return str(value) if isinstance(value, Caution) else value.item()

@@ -3,6 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from clustagree_core._support.cache import memoised
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.present.consensus import Consensus, consensus
 from clustagree_core.present.figures import style
@@ -12,6 +13,7 @@ from clustagree_core.present.figures.style import new_figure
 _SHADES = ((0, "#F7F7F7"), (0.25, "#A9CCE3"), (1, "#08407A"))
 
 
+@memoised
 def consensus_map(analysis: Analysis) -> go.Figure:
     return together_map(analysis, consensus(analysis), height=600)
 

@@ -30,7 +30,7 @@ def enrichment_figure(analysis: Analysis) -> go.Figure | None:
 
 
 def enrichment_legend(analysis: Analysis) -> str:
-    functions, shown = analysis.remember(find_functions), _shown(analysis)
+    functions, shown = find_functions(analysis), _shown(analysis)
     if functions is None or shown is None:
         return ""
     return (
@@ -41,7 +41,7 @@ def enrichment_legend(analysis: Analysis) -> str:
 
 
 def _shown(analysis: Analysis) -> pd.DataFrame | None:
-    functions = analysis.remember(find_functions)
+    functions = find_functions(analysis)
     if functions is None or functions.significant.empty:
         return None
     significant = functions.significant

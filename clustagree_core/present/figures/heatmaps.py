@@ -7,6 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from clustagree_core._support.arrays import Floats, Ints
+from clustagree_core._support.cache import memoised
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.clustering import Clustering
 from clustagree_core.prepare.prepared import Prepared
@@ -33,6 +34,7 @@ def data_heatmap(prepared: Prepared) -> go.Figure:
     )
 
 
+@memoised
 def cluster_heatmap(analysis: Analysis) -> go.Figure:
     """Every item by cluster, between a strip for each clustering and one for status."""
     prepared, order, columns = analysis.prepared, heatmap_order(analysis), drawn_columns(analysis)

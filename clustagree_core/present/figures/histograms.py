@@ -4,6 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from clustagree_core._support.arrays import Floats
+from clustagree_core._support.cache import memoised
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.present.figures import style
 from clustagree_core.present.figures.heatmaps import cluster_ticks
@@ -85,6 +86,7 @@ def local_histogram(analysis: Analysis, item: int, names: list[str]) -> go.Figur
     )
 
 
+@memoised
 def mean_local_agreement(analysis: Analysis) -> go.Figure:
     """Items by cluster, best first. Of many, evenly spaced ones are drawn: the outline is kept."""
     reference, means = analysis.reference, analysis.baseline.mean_local

@@ -7,11 +7,11 @@ import numpy as np
 import plotly.graph_objects as go
 
 from clustagree_core._support.arrays import Floats, Ints
+from clustagree_core._support.cache import memoised, memoised_on
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.clustering import Clustering
 from clustagree_core.prepare.prepared import Prepared
 from clustagree_core.present.clusters import is_core, members
-from clustagree_core.present.common import lasting
 from clustagree_core.present.consensus import robust_clusters, robust_parents
 from clustagree_core.present.figures import style
 from clustagree_core.present.figures.features import FeatureAxis, value_title
@@ -41,14 +41,16 @@ def cluster_profiles(
     return _panels(traces, titles, features.settings, value_title(prepared))
 
 
+@memoised
 def robust_profiles(analysis: Analysis) -> go.Figure:
     """Each in the colour of the reference cluster that it is named after."""
     return cluster_profiles(analysis.prepared, robust_clusters(analysis), robust_parents(analysis))
 
 
+@memoised
 def core_profiles(analysis: Analysis) -> go.Figure:
     """A panel for each reference cluster: its core items in colour, over the rest in grey."""
-    features, core = lasting(analysis, _feature_axis), is_core(analysis)
+    features, core = _feature_axis(analysis), is_core(analysis)
     values = analysis.prepared.values.take(features.columns, axis=1)
     traces, titles = [], []
     for cluster, items in enumerate(members(analysis)[:MAX_PANELS]):
@@ -66,7 +68,7 @@ def core_profiles(analysis: Analysis) -> go.Figure:
 def list_profiles(analysis: Analysis, items: Ints) -> go.Figure:
     """Some items together, in the colours of their clusters."""
     prepared, reference = analysis.prepared, analysis.reference
-    features = lasting(analysis, _feature_axis)
+    features = _feature_axis(analysis)
     traces = []
     for cluster in np.unique(reference.labels[items]).tolist():
         own = items[reference.labels[items] == cluster]
@@ -88,14 +90,14 @@ def list_profiles(analysis: Analysis, items: Ints) -> go.Figure:
 def item_profile(analysis: Analysis, item: int) -> go.Figure:
     """An item over its reference cluster, with the mean of the cluster each method gave it."""
     prepared, reference = analysis.prepared, analysis.reference
-    features = lasting(analysis, _feature_axis)
-    spread = lasting(analysis, _cluster_spread, int(reference.labels[item]))
+    features = _feature_axis(analysis)
+    spread = _cluster_spread(analysis, int(reference.labels[item]))
     traces = [_band(features, spread, style.GREY)]
     for position, clustering in enumerate(analysis.clusterings):
         if (cluster := int(clustering.labels[item])) >= 0:
             shade = style.comparison_colour(position - 1) if position else style.GREY
             name = plain(f"{clustering.title}: {clustering.name_of(cluster)}")
-            mean = lasting(analysis, _cluster_mean, position, cluster)[features.columns]
+            mean = _cluster_mean(analysis, position, cluster)[features.columns]
             traces.append(_line(features, mean, shade, name=name))
     own, name = prepared.values[item, features.columns], plain(prepared.ids[item])
     traces.append(_line(features, own, style.THRESHOLD_COLOUR, "lines+markers", name=name))
@@ -138,18 +140,21 @@ def item_likeness(analysis: Analysis, item: int) -> go.Figure:
     )
 
 
+@memoised_on("scores")
 def _feature_axis(analysis: Analysis) -> FeatureAxis:
     return FeatureAxis.of(analysis.prepared, analysis.reference)
 
 
+@memoised_on("scores")
 def _cluster_mean(analysis: Analysis, position: int, cluster: int) -> Floats:
     labels = analysis.clusterings[position].labels
     mean: Floats = analysis.prepared.values[labels == cluster].mean(axis=0)
     return mean
 
 
+@memoised_on("scores")
 def _cluster_spread(analysis: Analysis, cluster: int) -> Floats:
-    columns = lasting(analysis, _feature_axis).columns
+    columns = _feature_axis(analysis).columns
     return _spread(analysis.prepared.values[np.ix_(members(analysis)[cluster], columns)])
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from clustagree_core._support.wording import caution, counted, listed, quoted
+from clustagree_core._support.wording import Caution, counted, listed, quoted
 from clustagree_core.read.column_kinds import words_of
 from clustagree_core.read.design.column_names import guess_design
 from clustagree_core.read.design.design import Design
@@ -74,7 +74,7 @@ def _overlap(table: Table, rows: pd.DataFrame, strangers: list[str]) -> Iterator
     found = len(table.columns) - len(lacking)
     yield f"The sheet names {found:,} of the table's {counted(len(table.columns), 'sample')}."
     if lacking:
-        yield caution(f"Left out, as the sheet does not list them: {listed(lacking)}.")
+        yield Caution(f"Left out, as the sheet does not list them: {listed(lacking)}.")
     if strangers:
         yield f"In the sheet but not in the table: {listed(strangers)}."
 
@@ -99,7 +99,7 @@ def _understood(facts: pd.DataFrame, table: Table, notes: list[str]) -> pd.DataF
         plain["time"], untimed = _times(words[heading], facts.pop(heading), facts)
         notes.append(f"Times are from {quoted(heading)}.")
         if lacking := plain.index[(plain.time == "") & (untimed == "")].tolist():
-            notes.append(caution(f"These samples have no time: {listed(lacking)}."))
+            notes.append(Caution(f"These samples have no time: {listed(lacking)}."))
         if untimed.any():
             notes.append(
                 f"Not times, so part of the condition: {listed(sorted({*untimed} - {''}))}."

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from clustagree_core._support.arrays import Mask
-from clustagree_core._support.wording import caution, counted, listed, quoted
+from clustagree_core._support.wording import Caution, counted, listed, quoted
 from clustagree_core.errors import InputError
 from clustagree_core.read.column_kinds import words_of
 from clustagree_core.read.formats.labels import id_column_of
@@ -56,7 +56,7 @@ def read_gene_list(source: Source) -> GeneList:
         raise InputError(f"{source.name} lists no genes. Put one gene name on each line.")
     if spoiled := [ids[i] for i in np.flatnonzero(spoiled_ids(ids))]:
         notes.append(
-            caution(f"A spreadsheet seems to have turned names into dates: {listed(spoiled)}.")
+            Caution(f"A spreadsheet seems to have turned names into dates: {listed(spoiled)}.")
         )
     return GeneList(name=source.stem, ids=ids, notes=tuple(notes))
 
@@ -123,7 +123,7 @@ def _genes_of(sheet: Sheet, notes: list[str]) -> list[str]:
     notes.append(f"Took the gene names from {quoted(made_unique(sheet.headings)[id_at])}.")
     tests = [j for j, heading in enumerate(sheet.headings) if _ADJUSTED.search(words_of(heading))]
     if not tests:
-        notes.append(caution("The table has no adjusted p-values, so all its genes were kept."))
+        notes.append(Caution("The table has no adjusted p-values, so all its genes were kept."))
         return ids.to_pylist()
     passed = np.any([_is_significant(sheet.columns[j]) for j in tests], axis=0)
     rule = f"{' or '.join(quoted(sheet.headings[j]) for j in tests)} below {SIGNIFICANCE}"

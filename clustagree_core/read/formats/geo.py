@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from clustagree_core._support.wording import caution
+from clustagree_core._support.wording import Caution
 from clustagree_core.errors import InputError
 from clustagree_core.read.grids.grid import Grid, Row, Sheet, as_rows
 from clustagree_core.read.grids.header_rows import Header, is_comment
@@ -42,7 +42,7 @@ def geo_sheet(grid: Grid, head: list[Row]) -> Sheet | None:
     facts = _sample_facts(head[:begin], sheet.headings)
     notes = list(sheet.notes)
     if not any(row[0].endswith("_table_end") for row in as_rows(grid.cells[-20:])):
-        notes.append(caution("GEO's closing line is missing, so the file may have been cut short."))
+        notes.append(Caution("GEO's closing line is missing, so the file may have been cut short."))
     return replace(sheet, subheadings=facts, notes=tuple(notes))
 
 

@@ -79,9 +79,9 @@ def _promise(grid: Grid, column: str | None) -> tuple[bool, int]:
 def _by_position(labelling: Labelling, count: int) -> tuple[str, ...]:
     if len(labelling.labels) != count:
         raise InputError(
-            f"The CLS file {quoted(labelling.name)} has {len(labelling.labels):,} labels for "
-            f"{count:,} items. It has no names, so it needs one label for each sample, in the "
-            "table's order. Check that samples, not genes, are being clustered."
+            f"{quoted(labelling.name)} has {len(labelling.labels):,} labels for {count:,} items. "
+            "Without names, as in a CLS file or an array, one label is needed for each item, in "
+            "the table's order. Check whether genes or samples are being clustered."
         )
     return labelling.labels
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from clustagree_core._support.wording import caution
+from clustagree_core._support.wording import Caution
 from clustagree_core.errors import InputError
 from clustagree_core.read.formats.cls import is_cls
 from clustagree_core.read.formats.geo import geo_sheet
@@ -126,7 +126,7 @@ def _checked(sheet: Sheet, n_rows: int, n_samples: int) -> Sheet:
     found = len(sheet.lines), len(sheet.columns) - sheet.first_sample
     if found == (n_rows, n_samples):
         return sheet
-    note = caution(
+    note = Caution(
         f"The file announces {n_rows:,} rows and {n_samples:,} samples but has {found[0]:,} and "
         f"{found[1]:,}. Unless it was edited, it has been cut short."
     )

@@ -6,7 +6,7 @@ from typing import Self
 
 import pandas as pd
 
-from clustagree_core._support.wording import caution, listed
+from clustagree_core._support.wording import Caution, listed
 from clustagree_core.read.grids.cells import is_word
 from clustagree_core.read.grids.grid import Row
 from clustagree_core.read.grids.header_rows import Header, filled_length, is_comment, usual_length
@@ -50,7 +50,7 @@ class Headings:
 
     def notes(self) -> Iterator[str]:
         if not self.typed:
-            yield caution("The file has no line of headings, so its columns are numbered.")
+            yield Caution("The file has no line of headings, so its columns are numbered.")
         if self.shift > 0:
             yield "The headings are one short, as R writes them: the first column has none."
         if further := [row[0] or " ".join(filter(None, row)) for row in self.rows[1:]]:

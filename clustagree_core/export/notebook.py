@@ -1,0 +1,80 @@
+"""What an `Analysis` offers to a Python session."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from clustagree_core.errors import InputError
+from clustagree_core.export.files import files_of
+from clustagree_core.export.folder import write_files
+from clustagree_core.pipeline.analysis import Analysis
+from clustagree_core.present import sentences
+from clustagree_core.present.clusters import cluster_table
+from clustagree_core.present.figures.catalogue import figures_of
+from clustagree_core.present.separation import separation_sentence
+
+MAX_ROWS = 20
+
+
+class Figures(Mapping[str, go.Figure]):
+    def __init__(self, analysis: Analysis) -> None:
+        self._drawers: dict[str, Callable[[], go.Figure]] = figures_of(analysis)
+
+    def __getitem__(self, name: str) -> go.Figure:
+        return go.Figure(self._drawers[name]())  # a copy, which is theirs to change
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._drawers)
+
+    def __len__(self) -> int:
+        return len(self._drawers)
+
+    def __repr__(self) -> str:
+        return f"<Figures: {', '.join(self)}>"
+
+
+def to_html(analysis: Analysis) -> str:
+    told = [
+        sentences.context_line(analysis),
+        separation_sentence(analysis),
+        *(sentences.verdict_sentence(analysis, name) for name in analysis.verdicts),
+        f"{sentences.status_sentence(analysis)} {sentences.promise_sentence(analysis)}",
+    ]
+    table = cluster_table(analysis).to_html(index=False, max_rows=MAX_ROWS, float_format="%.2f")
+    # The classes keep a notebook from reading users' dollar signs as formulas.
+    body = "".join(f"<p>{escape(line)}</p>" for line in told) + table
+    return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
+
+
+def save(analysis: Analysis, folder: Path) -> None:
+    write_files(folder, {name: build() for name, build in files_of(analysis).items()})
+
+
+def write_to_anndata(analysis: Analysis, adata: Any, key: str) -> None:
+    part = "obs" if analysis.prepared.items == "samples" else "var"
+    frame, results = getattr(adata, part), analysis.analysed_items
+    ids = frame.index.astype(str)
+    if len(ids) == len(analysis.prepared.input_ids) and not ids.is_unique:
+        results = results.set_axis(analysis.prepared.kept).reindex(range(len(ids)))
+    elif results["id"].is_unique and ids.isin(results["id"]).any():
+        results = results.set_index("id").reindex(ids)
+    else:
+        raise InputError(f"The names in this AnnData's {part} are not those that were analysed.")
+    columns = {
+        "": results["cluster"].astype("string"),
+        "_status": results["status"].fillna("excluded"),
+    }
+    for suffix, texts in columns.items():
+        frame[key + suffix] = pd.Categorical(texts.astype(object).where(texts.notna(), None))
+    for name in results.columns.intersection(["stability", "membership", "methods_agreeing"]):
+        frame[f"{key}_{name}"] = results[name].to_numpy(float, na_value=float("nan"))
+    # As text, because an .h5ad file cannot hold every name and value of the summary.
+    adata.uns[key] = {
+        "separation": list(analysis.separation.words),
+        "summary": json.dumps(analysis.summary),
+    }

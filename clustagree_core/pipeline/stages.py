@@ -1,0 +1,96 @@
+"""The stages between the prepared matrix and the result, as plain functions that cache nothing."""
+
+import time
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from clustagree_core._support.arrays import Floats, Ints, Mask
+from clustagree_core._support.parallel import Workers
+from clustagree_core._support.projections import narrowed
+from clustagree_core.agreement.matching import UNLABELLED, cluster_means
+from clustagree_core.errors import InputError
+from clustagree_core.judge.fit import fits_centre
+from clustagree_core.judge.separation import Separation, judge_separation
+from clustagree_core.methods import parse_method
+from clustagree_core.methods.base import MethodChoice
+from clustagree_core.perturb.models import COHORT, REPEAT, choose_model
+from clustagree_core.perturb.noise_level import estimate_noise
+from clustagree_core.perturb.plan import RunPlan
+from clustagree_core.pipeline.checks import check_clusterable
+from clustagree_core.pipeline.settings import Settings
+from clustagree_core.prepare.prepared import Prepared
+from clustagree_core.read.design.design import Design
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A method's labels for the data itself, before they are numbered."""
+
+    labels: Ints
+    seconds: float = 0.0
+
+
+def fit_method(
+    prepared: Prepared, choice: MethodChoice, k: int, seed: int, workers: Workers
+) -> Fit:
+    check_clusterable(prepared, choice, k)
+    choice.check_values(prepared.values)
+    start = time.perf_counter()
+    labels = workers.call(
+        partial(choice.cluster_data, prepared.values, k, seed),
+        releases_gil=choice.method.releases_gil,
+        seconds=choice.seconds(prepared.values.shape, k),
+    )
+    if (labels != UNLABELLED).sum() < 2:
+        raise InputError(f"{choice.title} found no cluster. Try other settings.")
+    return Fit(labels, time.perf_counter() - start)
+
+
+def noise_level(prepared: Prepared, labels: Ints) -> float | Floats:
+    """Each value's own where there are replicates, or else one estimate for all."""
+    if prepared.noise is not None:
+        return prepared.noise
+    known = labels != UNLABELLED
+    return estimate_noise(prepared.values[known], labels[known], prepared.features)
+
+
+def plan_runs(prepared: Prepared, settings: Settings, fit: Fit, sigma: float | Floats) -> RunPlan:
+    choice, values = parse_method(settings.reference), prepared.values
+    model = choose_model(settings.perturbation, prepared, settings.sigma)
+    if model == COHORT and not choice.needs_features:
+        values = narrowed(values)
+    return RunPlan(
+        items=prepared.items,
+        values=values.astype(np.float32),
+        features=prepared.features,
+        standardized=prepared.standardized,
+        reference=fit.labels,
+        choice=choice,
+        k=settings.k or int(fit.labels.max()) + 1,
+        starts=settings.starts,
+        seed=settings.seed,
+        model=model,
+        sigma=sigma if settings.sigma is None else settings.sigma,
+        factor=settings.sigma_factor,
+        scatter=prepared.scatter.in_float32() if prepared.scatter and model == REPEAT else None,
+        hidden=settings.hidden,
+        measured_seconds=fit.seconds,
+    )
+
+
+def separate_clusters(prepared: Prepared, labels: Ints, design: Design, seed: int) -> Separation:
+    if prepared.items == "genes":
+        return judge_separation(prepared.values, labels, seed)
+    # Standardising flattens a cloud, which would then pass. Genes differ too much in size.
+    unscaled = prepared.values * prepared.spreads[:, np.newaxis]
+    return judge_separation(unscaled, labels, seed, sources=design.group_of()[prepared.kept])
+
+
+def fitting_items(prepared: Prepared, labels: Ints, seed: int) -> Mask:
+    """Those that have their cluster's shape. Only standardised items can be judged by shape."""
+    if not prepared.standardized:
+        return np.ones(len(labels), bool)
+    centres = cluster_means(prepared.values, labels)
+    return fits_centre(prepared.values, prepared.noise, labels, centres, seed)
