@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -76,6 +76,8 @@ class Method:
     memberships: Callable[..., Floats] | None = None
     # (values, **parameters), raising for settings that do not suit the data. Never given a copy.
     check: Callable[..., None] | None = None
+    # (the data's shape, starts in each run) -> what stands for `cluster` in the runs
+    for_runs: Callable[[tuple[int, ...], int], Callable[..., Ints]] | None = None
 
     @property
     def all_parameters(self) -> tuple[Parameter, ...]:
@@ -129,6 +131,14 @@ class MethodChoice:
     @property
     def label_type(self) -> np.dtype[Any]:
         return np.dtype(np.int16 if self.method.own else np.uint8)
+
+    def for_runs(self, shape: tuple[int, ...], starts: int) -> "MethodChoice":
+        """For copies of data of this shape, which may themselves be smaller."""
+        if not self.method.for_runs:
+            return self
+        return replace(
+            self, method=replace(self.method, cluster=self.method.for_runs(shape, starts))
+        )
 
     def on_share(self, share: float) -> "MethodChoice":
         """For a random share of the items, among which a neighbourhood holds fewer."""

@@ -41,6 +41,7 @@ class Perturbation:
 class RunPlan:
     items: str
     values: Floats  # items x features
+    data_shape: tuple[int, ...]  # before `values` was narrowed
     features: Design
     standardized: bool
     reference: Ints
@@ -86,7 +87,8 @@ class RunPlan:
 
     def _cluster(self, copies: Floats, runs: range) -> Ints:
         seeds = self.random_words(runs, 1, _CLUSTERING_STREAM).ravel().astype(np.uint32)
-        choice = self.choice.on_share(copies.shape[1] / len(self.values))
+        choice = self.choice.for_runs(self.data_shape, self.starts)
+        choice = choice.on_share(copies.shape[1] / len(self.values))
         if cluster_copies := choice.method.cluster_copies:
             return cluster_copies(copies, choice.n_clusters(self.k), seeds, self.starts)
         pairs = zip(copies, seeds.tolist(), strict=True)

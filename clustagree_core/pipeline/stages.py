@@ -64,6 +64,7 @@ def plan_runs(prepared: Prepared, settings: Settings, fit: Fit, sigma: float | F
     return RunPlan(
         items=prepared.items,
         values=values.astype(np.float32),
+        data_shape=prepared.values.shape,
         features=prepared.features,
         standardized=prepared.standardized,
         reference=fit.labels,
