@@ -5,10 +5,12 @@ from typing import TypeAlias
 from clustagree_core.errors import InputError
 from clustagree_core.methods.base import Method, MethodChoice
 from clustagree_core.methods.clara import CLARA
+from clustagree_core.methods.cmeans import CMEANS
 from clustagree_core.methods.divisive import DIVISIVE
 from clustagree_core.methods.gmm import GMM
 from clustagree_core.methods.hierarchical import AVERAGE, COMPLETE, WARD
 from clustagree_core.methods.kmeans import KMEANS
+from clustagree_core.methods.leiden import LEIDEN
 from clustagree_core.methods.own import PREFIX, Clusterer, OwnMethod
 from clustagree_core.methods.pam import PAM
 from clustagree_core.methods.som import SOM
@@ -19,7 +21,20 @@ MethodSpec: TypeAlias = str | Clusterer | OwnMethod
 
 METHODS: dict[str, Method] = {
     method.name: method
-    for method in (KMEANS, PAM, CLARA, SPECTRAL, DIVISIVE, SOM, WARD, AVERAGE, COMPLETE, GMM)
+    for method in (
+        KMEANS,
+        CMEANS,
+        PAM,
+        CLARA,
+        SPECTRAL,
+        LEIDEN,
+        DIVISIVE,
+        SOM,
+        WARD,
+        AVERAGE,
+        COMPLETE,
+        GMM,
+    )
 }
 
 

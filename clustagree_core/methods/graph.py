@@ -1,5 +1,9 @@
-"""The neighbour graph on which spectral and divisive clustering work."""
+"""The neighbour graph on which spectral, Leiden and divisive clustering work."""
 
+import random
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +21,7 @@ NEIGHBORS = Parameter(
 )
 MAX_WITHIN_RADIUS = 100  # keeps the graph sparse whatever the radius
 _RADIUS_QUANTILE = 0.9
+_GENERATOR_LOCK = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +37,19 @@ class Graph:
         import igraph
 
         return igraph.Graph(len(self.points), self.edges.tolist())
+
+
+@contextmanager
+def seeded_igraph(seed: int) -> Iterator[None]:
+    """igraph has one generator for the whole process, so threads take turns to lend it theirs."""
+    import igraph
+
+    with _GENERATOR_LOCK:
+        igraph.set_random_number_generator(random.Random(seed))
+        try:
+            yield
+        finally:
+            igraph.set_random_number_generator(random)  # its default
 
 
 def neighbour_graph(values: Floats, neighbors: int) -> Graph:
