@@ -64,9 +64,10 @@ def assess(data: Data, k: int | None = None, **options: Any) -> Analysis:
     ['separate', 'separate', 'separate']
     """
     study = study_of(data, k, options)
-    _warn(_cautions(study))
+    _warn(early := _cautions(study))
     study.run()
     analysis = study.analysis()
+    _warn(caution for caution in analysis.cautions if caution not in early)
     _warn(f"{name} could not be compared. {why}" for name, why in analysis.failed.items())
     return analysis
 

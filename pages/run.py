@@ -32,7 +32,7 @@ with st.expander("Expert settings"), st.container(horizontal=True):
     models = {each.name: each.title for each in suitable_models(study.prepared)}
     choice(study, "perturbation", {"auto": "Automatic"} | models, width=260)
     panel(study, "expert", model.name)
-    if study.reference_choice.method.cluster_copies:
+    if study.reference_choice.method.uses_starts:
         setting(study, "starts", width=WIDTH)
 
 if follow_runs(study):

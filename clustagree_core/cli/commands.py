@@ -127,7 +127,7 @@ def _progress() -> Progress:
 
 
 def _print_verdicts(analysis: Analysis) -> None:
-    lines = [separation_sentence(analysis)]
+    lines = [sentences.method_cautions(analysis), separation_sentence(analysis)]
     for name, verdict in analysis.verdicts.items():
         lines.append(f"{name}: {verdict.word}")
         tellers = sentences.verdict_sentence, sentences.apart_sentence, sentences.verdict_figures

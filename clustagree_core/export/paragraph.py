@@ -36,7 +36,7 @@ def methods_paragraph(analysis: Analysis) -> str:
         f"{len(reference.clusters)} clusters by {reference.title}, which was then applied to "
         f"{len(analysis.runs):,} {sentences.copies_phrase(analysis)}, with seed {settings.seed}.",
     ]
-    if parse_method(settings.reference).method.cluster_copies:
+    if parse_method(settings.reference).method.uses_starts:
         parts.append(f"On each copy the best of {settings.starts} random starts was kept.")
     factor = "" if settings.sigma_factor == 1 else f", multiplied by {settings.sigma_factor:g}"
     if analysis.model == NOISE:

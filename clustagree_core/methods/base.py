@@ -80,6 +80,10 @@ class Method:
     for_runs: Callable[[tuple[int, ...], int], Callable[..., Ints]] | None = None
 
     @property
+    def uses_starts(self) -> bool:
+        return bool(self.cluster_copies or self.for_runs)
+
+    @property
     def all_parameters(self) -> tuple[Parameter, ...]:
         return self.parameters if self.chooses_k else (*self.parameters, OWN_K)
 

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 
+EQUAL_SHARES = 0.01
 _LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "numba", "kmedoids")
 
 
@@ -105,6 +106,17 @@ class Analysis:
     def notes(self) -> list[str]:
         """How the files were read and the values prepared."""
         return [*self.inputs.notes, *self.prepared.steps]
+
+    @property
+    def cautions(self) -> list[str]:
+        """All that needs a look before the result is used."""
+        found: list[str] = [note for note in self.notes if isinstance(note, Caution)]
+        if self.memberships is not None and np.ptp(self.memberships.to_numpy()) < EQUAL_SHARES:
+            found.append(
+                f"{self.reference.title} gives all {self.prepared.items} about the same membership "
+                "in every cluster, so its clusters mean nothing. Try a fuzzifier nearer 1."
+            )
+        return list(map(str, found))
 
     @cached_property
     def memberships(self) -> pd.DataFrame | None:
@@ -216,7 +228,7 @@ class Analysis:
             "scale": self.prepared.scale,
             "size_factors": self.prepared.size_factors,
             "preparation": marked(self.notes),
-            "cautions": [str(note) for note in self.notes if isinstance(note, Caution)],
+            "cautions": self.cautions,
             "settings": self.settings.options(),
             "versions": {"clustagree": __version__, "python": python_version()}
             | {library: version(library) for library in _LIBRARIES},

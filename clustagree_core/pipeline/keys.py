@@ -24,7 +24,7 @@ def of_labels(prepared: Prepared, settings: Settings, choice: MethodChoice, k: i
 def of_runs(reference_key: str, settings: Settings, choice: MethodChoice, model: str) -> str:
     """What `auto` and another spelling of the method come to is what counts."""
     options = settings.of_stage("run", model) | {"reference": choice, "perturbation": model}
-    if not choice.method.cluster_copies:
+    if not choice.method.uses_starts:
         del options["starts"]
     return fingerprint(reference_key, options)
 

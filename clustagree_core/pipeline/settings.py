@@ -107,10 +107,10 @@ class Settings(Preparation):
     )
     starts: int = option(
         5,
-        "k-means starts on each copy",
+        "starts of k-means or c-means on each copy",
         "run",
         within=(1, 1000),
-        title="K-means starts in each run",
+        title="Starts in each run",
         tip="With one start, as in the paper, the luck of the start counts as noise too.",
     )
     seed: int = option(

@@ -82,6 +82,11 @@ def verdict_sentence(analysis: Analysis, name: str) -> str:
     return f"{match_sentence(analysis, name)} {word}: {verdict_reason(analysis, name)}"
 
 
+def method_cautions(analysis: Analysis) -> str:
+    """Those that the Data page could not yet show."""
+    return " ".join(caution for caution in analysis.cautions if caution not in analysis.notes)
+
+
 def loose_sentence(analysis: Analysis) -> str:
     """A warning against reading `agree` as `the same`. Empty when there is no such risk."""
     agreeing = [v.comparison for v in analysis.verdicts.values() if v.word == AGREE]

@@ -22,6 +22,8 @@ def show_separation(analysis: Analysis) -> None:
 
 
 def show_verdicts(analysis: Analysis) -> None:
+    if cautions := sentences.method_cautions(analysis):
+        st.warning(literal(cautions))
     show_separation(analysis)
     for name, verdict in analysis.verdicts.items():
         say = {AGREE: st.success, DISAGREE: st.warning}.get(verdict.word, st.info)
