@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+from importlib.util import find_spec
 
 import pytest
 
@@ -38,7 +39,8 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
         if isinstance(example, list):
             assert main(example) == 0, example
         else:
-            exec(example, {})
+            if "anndata" not in example.co_names or find_spec("anndata"):
+                exec(example, {})
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

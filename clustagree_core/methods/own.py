@@ -1,6 +1,7 @@
 """A user's own clusterer: an object with `fit_predict`, or a function from a matrix to labels."""
 
 import inspect
+import marshal
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -38,7 +39,7 @@ class OwnMethod:
 
     @classmethod
     def of(cls, clusterer: Any) -> Self:
-        from joblib.externals import cloudpickle
+        import cloudpickle
 
         if isinstance(clusterer, type) or not (
             isinstance(clusterer, Estimator) or callable(clusterer)
@@ -55,7 +56,9 @@ class OwnMethod:
             pickled = cloudpickle.dumps(clusterer)
         except Exception as error:
             raise InputError(f"{name} cannot be copied to the workers: {error}") from error
-        return cls(name, fingerprint(pickled)[:12], clusterer)
+        # A function of a module is pickled by its name alone, whatever it has come to do.
+        code = marshal.dumps(getattr(function, "__code__", None), 2)
+        return cls(name, fingerprint(pickled, code)[:12], clusterer)
 
     @classmethod
     def from_text(cls, text: str) -> Self:

@@ -9,9 +9,13 @@ MAX_STORED_BYTES = 2 * 10**9
 
 def check_clusterable(prepared: Prepared, choice: MethodChoice, k: int | None) -> None:
     choice.check_size(len(prepared.values), prepared.items)
+    check_k_given(choice, k)
+    check_k(prepared, choice, k)
+
+
+def check_k_given(choice: MethodChoice, k: int | None) -> None:
     if k is None and not choice.chooses_k:
         raise InputError("Give the number of clusters (--k). 'clustagree choose-k' suggests one.")
-    check_k(prepared, choice, k)
 
 
 def check_k(prepared: Prepared, choice: MethodChoice, k: int | None) -> None:

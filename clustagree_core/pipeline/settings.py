@@ -201,7 +201,7 @@ class Settings(Preparation):
         """What that stage's result depends on, beside the stages before it."""
         return {
             name: getattr(self, name)
-            for name, each in declared(Settings).items()
+            for name, each in declared(type(self)).items()
             if each.stage == stage and each.applies_to(model)
         }
 

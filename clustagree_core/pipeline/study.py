@@ -109,7 +109,8 @@ class Study:
     @property
     def k(self) -> int:
         """As given, or else as many as the reference found."""
-        return self.settings.k or min(len(self.reference.clusters), MAX_CLUSTERS)
+        checks.check_k_given(self.reference_choice, self.settings.k)
+        return self.settings.k or int(np.clip(len(self.reference.clusters), 2, MAX_CLUSTERS))
 
     @cached_property
     def compared_methods(self) -> tuple[MethodSpec, ...]:

@@ -79,7 +79,8 @@ class Workspace:
             self.open(read_inputs(source))
             return
         saved = open_saved(source.name, io.BytesIO(source.data), partial(self.reserve, self))
-        self._open(saved.study(self.cache, self.workers), keep_names=True)
+        study = saved.study(self.cache, self.workers)
+        self._open(study.changed(k=study.k), keep_names=True)  # the pages always show a K
 
     def read_again(self, layout: Layout) -> None:
         """The same file in another way. Settings stay, and so does whatever still applies."""

@@ -40,7 +40,7 @@ def as_each_reference(study: Study, references: Sequence[MethodSpec] | None = No
     methods = all_methods(study)
     if len(methods) < 2:
         raise InputError("Comparing all pairs needs two methods. Add one to compare.")
-    aside = _aside(study)
+    aside = _aside(study).changed(k=study.k)
     return [
         aside.changed(reference=reference, compare=[m for m in methods if m != reference])
         for reference in references or methods

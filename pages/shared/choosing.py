@@ -36,7 +36,7 @@ def reference_control(study: Study) -> None:
 
 
 def k_control(study: Study, **options: Any) -> None:
-    setting(study, "k", clearable=study.settings.k is None, **options)
+    setting(study, "k", clearable=False, **options)
 
 
 def summaries(study: Study) -> dict[str, str]:

@@ -121,3 +121,16 @@ def test_a_sheet_may_pass_through_a_state_that_cannot_be_analysed():
     assert "at least 3 values" in problem_with(workspace.study)
     workspace.edit_sheet({0: {"include": True}})
     assert workspace.study.prepared.features.names == ["t1", "t9", "t10"]
+
+
+def test_runs_leave_only_under_the_memory_budget():
+    def run_three(budget):
+        _, workspace = opened(Registry(Workers(1), budget_bytes=budget), runs=3000, starts=1)
+        for k in (3, 4, 2):
+            workspace.change(k=k)
+            workspace.start_runs()
+            assert workspace.jobs[RUNS].ended.wait(PATIENCE)
+        return [len(workspace.study.changed(k=k).runs) for k in (3, 4, 2)]
+
+    assert run_three(10**9) == [3000, 3000, 3000]
+    assert run_three(3_500_000) == [0, 3000, 3000]
