@@ -15,10 +15,13 @@ from clustagree_core._support.options import declared
 from clustagree_core._support.parallel import Workers
 from clustagree_core._support.wording import Caution, marked
 from clustagree_core.errors import InputError, InputWarning
+from clustagree_core.methods import parse_method
+from clustagree_core.methods.own import OwnMethod
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.keywords import Keywords, SweepKeywords, takes
 from clustagree_core.pipeline.saved.read import is_saved_analysis, open_saved
 from clustagree_core.pipeline.settings import Settings
+from clustagree_core.pipeline.stages import Fit
 from clustagree_core.pipeline.study import Study
 from clustagree_core.prepare.scale import detect_scale
 from clustagree_core.progress import Progress
@@ -204,5 +207,19 @@ def _reopen(
     study = before.changed(**options)
     inputs = load_inputs(saved.inputs, items=study.settings.items, **reading)
     study = replace(study, inputs=inputs, cache=Cache() if fresh else before.cache)
+    if _own_code_changed(study):
+        study = replace(study, cache=Cache())
     renumbered = "names" not in options and study.reference_key != before.reference_key
     return study.changed(names=()) if renumbered else study
+
+
+def _own_code_changed(study: Study) -> bool:
+    """No digest sees all that a function depends on, so it must give its saved labels again."""
+    afresh = replace(study, cache=Cache())
+    for method in (study.settings.reference, *study.settings.compared):
+        if isinstance(method, OwnMethod) and method.clusterer is not None:
+            saved, now = study.fit_so_far(choice := parse_method(method)), afresh.fit(choice)
+            old, new = (fit.labels if isinstance(fit, Fit) else -1 for fit in (saved, now))
+            if saved and not np.array_equal(old, new):
+                return True
+    return False

@@ -17,6 +17,7 @@ from clustagree_core.present import sentences
 from clustagree_core.present.clusters import cluster_table
 from clustagree_core.present.figures.catalogue import figures_of
 from clustagree_core.present.separation import separation_sentence
+from clustagree_core.read.names import made_unique
 
 MAX_ROWS = 20
 
@@ -59,12 +60,16 @@ def write_to_anndata(analysis: Analysis, adata: Any, key: str) -> None:
     part = "obs" if analysis.prepared.items == "samples" else "var"
     frame, results = getattr(adata, part), analysis.analysed_items
     ids = frame.index.astype(str)
-    if len(ids) == len(analysis.prepared.input_ids) and not ids.is_unique:
+    analysed = list(analysis.prepared.input_ids)
+    if analysed in (list(ids), made_unique(list(ids))):
         results = results.set_axis(analysis.prepared.kept).reindex(range(len(ids)))
-    elif results["id"].is_unique and ids.isin(results["id"]).any():
+    elif ids.is_unique and results["id"].is_unique and ids.isin(results["id"]).any():
         results = results.set_index("id").reindex(ids)
     else:
-        raise InputError(f"The names in this AnnData's {part} are not those that were analysed.")
+        raise InputError(
+            f"The names in this AnnData's {part} are not those that were analysed, or they repeat "
+            "and so cannot be joined. Write to the AnnData that was analysed."
+        )
     columns = {
         "": results["cluster"].astype("string"),
         "_status": results["status"].fillna("excluded"),

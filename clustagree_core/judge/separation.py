@@ -144,10 +144,11 @@ def _tree(clusters: Clusters, centres: Floats, sizes: Ints) -> dict[Clusters, li
         costs[np.tril_indices(len(nodes))] = np.inf
         pair = first, second = list(divmod(int(costs.argmin()), len(nodes)))
         joined = tuple(sorted(nodes[first] + nodes[second]))
-        halves[joined] = [nodes[first], nodes.pop(second)]
-        means[first] = np.average(means[pair], axis=0, weights=weights[pair])
-        nodes[first], weights[first] = joined, weights[pair].sum()
-        means, weights = np.delete(means, second, axis=0), np.delete(weights, second)
+        halves[joined] = [nodes[first], nodes[second]]
+        mean = np.average(means[pair], axis=0, weights=weights[pair])
+        nodes = [*(node for node in nodes if node not in halves[joined]), joined]
+        means = np.vstack([np.delete(means, pair, axis=0), mean])
+        weights = np.append(np.delete(weights, pair), weights[pair].sum())
     return halves
 
 

@@ -2,9 +2,11 @@
 
 import inspect
 import marshal
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from numbers import Integral
 from typing import Any, Protocol, Self, TypeAlias, runtime_checkable
 
 import numpy as np
@@ -12,13 +14,12 @@ from numpy.typing import ArrayLike
 
 from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core._support.hashing import fingerprint
-from clustagree_core.agreement.matching import UNLABELLED
 from clustagree_core.errors import InputError
 from clustagree_core.methods.base import Method
 
 MAX_OWN_CLUSTERS = 1000
 PREFIX = "own:"
-_SEED_NAMES = ("random_state", "seed", "rng")
+_SEED_NAMES = ("rng", "random_state", "seed")
 
 
 @runtime_checkable
@@ -92,30 +93,61 @@ class OwnMethod:
                 "again, pass it to `assess` with the saved file."
             )
         matrix = np.array(values, np.float64)  # a copy, in case it is written to
-        if isinstance(self.clusterer, Estimator):
-            labels = _seeded(self.clusterer, seed, keep_seed).fit_predict(matrix)
-        else:
-            takes = inspect.signature(self.clusterer).parameters
-            fixed = getattr(self.clusterer, "keywords", {}) if keep_seed else {}
-            seeds = {name: seed for name in _SEED_NAMES if name in takes and name not in fixed}
-            labels = self.clusterer(matrix, **seeds)
-        return self._encoded(np.asarray(labels), len(values))
+        try:
+            with _global_seed(seed):
+                if isinstance(self.clusterer, Estimator):
+                    labels = _seeded(self.clusterer, seed, keep_seed).fit_predict(matrix)
+                else:
+                    labels = self.clusterer(matrix, **_seed_for(self.clusterer, seed, keep_seed))
+        except Exception as error:
+            raise InputError(
+                f"{self.name} failed when given a matrix of {len(matrix):,} rows "
+                f"({type(error).__name__}: {error})."
+            ) from error
+        return self._encoded(labels, len(values))
 
-    def _encoded(self, labels: Any, n_items: int) -> Ints:
-        if labels.shape != (n_items,):
+    def _encoded(self, given: Any, n_items: int) -> Ints:
+        import pandas as pd
+
+        flat = pd.api.types.is_list_like(given) and all(map(pd.api.types.is_scalar, given))
+        labels = pd.Series(list(given) if flat else [], dtype=object).infer_objects()
+        numeric = labels.dtype.kind in "if"
+        if len(labels) != n_items or (numeric and (labels % 1).any()):
             raise InputError(
                 f"{self.name} must return one label for each of the {n_items:,} rows of its "
-                f"matrix, not an array of shape {labels.shape}."
+                "matrix, as whole numbers or text, and nothing else."
             )
-        known = labels >= 0 if labels.dtype.kind in "if" else labels.astype(str) != "-1"
-        codes = np.full(n_items, UNLABELLED)
-        codes[known] = np.unique(labels[known], return_inverse=True)[1]
+        none = labels < 0 if numeric else labels.astype(str) == "-1"
+        codes: Ints = pd.factorize(labels.mask(none), sort=numeric)[0]
         if codes.max() >= MAX_OWN_CLUSTERS:
             raise InputError(
                 f"{self.name} made {codes.max() + 1:,} clusters, and the limit is "
                 f"{MAX_OWN_CLUSTERS:,}. Give it settings that make fewer."
             )
         return codes
+
+
+@contextmanager
+def _global_seed(seed: int) -> Iterator[None]:
+    """For code that takes no seed and draws from NumPy's global generator."""
+    state = np.random.get_state()  # noqa: NPY002
+    np.random.seed(seed)  # noqa: NPY002
+    try:
+        yield
+    finally:
+        np.random.set_state(state)  # noqa: NPY002
+
+
+def _seed_for(function: Callable[..., Any], seed: int, keep_seed: bool) -> dict[str, Any]:
+    parameters = inspect.signature(function).parameters
+    name = next((name for name in _SEED_NAMES if name in parameters), None)
+    if name is None or (keep_seed and isinstance(parameters[name].default, Integral)):
+        return {}
+    return {name: _as_seed(name, seed)}
+
+
+def _as_seed(name: str, seed: int) -> Any:
+    return np.random.default_rng(seed) if name == "rng" else seed
 
 
 def _clone(estimator: Any) -> Any:
@@ -130,5 +162,6 @@ def _seeded(estimator: Any, seed: int, keep_seed: bool) -> Any:
     nested = hasattr(fresh, "get_params") and hasattr(fresh, "set_params")
     for name, value in (fresh.get_params() if nested else dict(vars(fresh))).items():
         if name.rpartition("__")[2] in _SEED_NAMES and not (keep_seed and value is not None):
-            fresh.set_params(**{name: seed}) if nested else setattr(fresh, name, seed)
+            new = _as_seed(name, seed)
+            fresh.set_params(**{name: new}) if nested else setattr(fresh, name, new)
     return fresh

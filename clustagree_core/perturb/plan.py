@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from clustagree_core._support.arrays import Floats, Ints
+from clustagree_core.errors import InputError
 from clustagree_core.methods.base import MethodChoice
 from clustagree_core.prepare.scatter import Scatter
 from clustagree_core.read.design.design import Design
@@ -82,7 +83,11 @@ class RunPlan:
         return labels
 
     def _run_block(self, runs: range) -> Ints:
-        labels = self._cluster(self.copies(runs), runs)
+        try:
+            labels = self._cluster(self.copies(runs), runs)
+        except InputError as error:
+            where = f"That was one of the {self.model.runs}, not the data itself."
+            raise InputError(f"{error} {where}") from error
         return self.model.place(self, runs, labels) if self.model.place else labels
 
     def _cluster(self, copies: Floats, runs: range) -> Ints:

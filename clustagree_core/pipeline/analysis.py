@@ -111,6 +111,11 @@ class Analysis:
     def cautions(self) -> list[str]:
         """All that needs a look before the result is used."""
         found: list[str] = [note for note in self.notes if isinstance(note, Caution)]
+        found += [
+            f"In {other.title}, -1 is taken for a class. If it is none, give --unassigned=-1."
+            for other in self.compared.values()
+            if "-1" in other.cluster_names.values()
+        ]
         if self.memberships is not None and np.ptp(self.memberships.to_numpy()) < EQUAL_SHARES:
             found.append(
                 f"{self.reference.title} gives all {self.prepared.items} about the same membership "

@@ -1,7 +1,7 @@
 """Refusing at once what would fail after long work."""
 
 from clustagree_core.errors import InputError
-from clustagree_core.methods.base import MethodChoice
+from clustagree_core.methods.base import MAX_CLUSTERS, MethodChoice
 from clustagree_core.prepare.prepared import Prepared
 
 MAX_STORED_BYTES = 2 * 10**9
@@ -24,6 +24,14 @@ def check_k(prepared: Prepared, choice: MethodChoice, k: int | None) -> None:
             f"K is {choice.n_clusters(k)}, but there are only {prepared.n_distinct} "
             f"{prepared.items} with distinct profiles. Choose a K of at most "
             f"{prepared.n_distinct}, or add data."
+        )
+
+
+def check_can_match(choice: MethodChoice, n_clusters: int) -> None:
+    if n_clusters > MAX_CLUSTERS:
+        raise InputError(
+            f"{choice.title} makes at most {MAX_CLUSTERS} clusters, and the reference has "
+            f"{n_clusters:,}."
         )
 
 

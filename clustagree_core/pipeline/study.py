@@ -139,6 +139,8 @@ class Study:
         def apply() -> Fit | InputError:
             k, seed = 0 if choice.chooses_k else self.k, self.settings.seed
             try:
+                if k == MAX_CLUSTERS and not self.settings.k:
+                    checks.check_can_match(choice, len(self.reference.clusters))
                 return stages.fit_method(self.prepared, choice, k, seed, self.workers)
             except WorkerLostError:
                 raise

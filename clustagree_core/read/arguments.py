@@ -140,9 +140,11 @@ def _with_labels(inputs: Inputs, source: Any) -> Inputs:
             "one label for each item."
         )
     series = pd.Series(source).convert_dtypes()
+    if by_position:  # as an estimator's `labels_`
+        series = series.mask(series.isin([-1]))
     labelling = Labelling(
         name="labels" if series.name is None else str(series.name),
-        ids=() if by_position else tuple(map(str, series.index)),
+        ids=() if by_position else tuple(map(str, series.index.get_level_values(0))),
         labels=tuple(as_labels(pa.array(series.astype("string"))).to_pylist()),
         by_position=by_position,
     )

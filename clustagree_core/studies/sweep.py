@@ -101,6 +101,8 @@ def sweep(
         suggestion, sentences = advice.about_subtypes(table, separations)
     else:
         suggestion, sentences = advice.about_k(table, near, communities, study)
+    if study.reference_choice.method is not trials.choice.method and setting == "k":
+        sentences, notes = (*sentences, notes[0]), notes[1:]  # it is not the method asked for
     return Sweep(
         setting=setting,
         table=table,

@@ -151,6 +151,8 @@ def _repeats(pass_seconds: float) -> float:
 
 
 def _parameter(choice: MethodChoice, setting: str) -> Parameter:
+    if choice.method.own:
+        raise InputError("The settings of your own method cannot be swept. Assess each in turn.")
     if setting not in (known := sweepable(choice)):
         raise InputError(
             f"{choice.method.title} has no numeric setting {setting!r}. "

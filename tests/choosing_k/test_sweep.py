@@ -84,7 +84,7 @@ def test_a_slow_method_gets_fewer_items_for_k_but_not_for_its_own_setting():
 def test_a_reference_that_chooses_its_own_k_hands_over_to_kmeans():
     result = swept(THREE, tried=range(1, 6), reference="divisive")
     assert result.suggestion == 3
-    assert "k-means, because Divisive chooses its own K" in result.notes[0]
+    assert "k-means, because Divisive chooses its own K" in result.sentences[-1]
     own = swept(THREE, "neighbors", [8], reference="divisive")
     assert own.table["clusters"].tolist() == [3]
     assert "gap" not in own.table

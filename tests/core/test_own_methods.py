@@ -2,6 +2,7 @@
 
 import io
 import pickle
+import sys
 import zipfile
 
 import numpy as np
@@ -17,12 +18,13 @@ from tests.core import by_hand
 from tests.core.datasets import blobs, cohort, frame, waves
 from tests.dashboard.test_pages import PAGES, REGISTRY, Source, visit
 
+WIDTH = 3
 VALUES, TRUTH = waves(90, 8, 3, noise=0.4)
 STRAYS = np.vstack([waves(90, 8, 3, noise=0.15)[0], np.random.default_rng(1).normal(size=(9, 8))])
 
 
 def by_peak(values):
-    return values.argmax(axis=1) // 3
+    return values.argmax(axis=1) // WIDTH
 
 
 def dense():
@@ -44,8 +46,10 @@ def test_the_reference_is_what_the_estimator_gives_and_is_left_untouched():
         KMeans(6, n_init=1, random_state=7),
         make_pipeline(StandardScaler(), KMeans(6, n_init=1)),
         lambda values, seed: KMeans(6, n_init=1, random_state=seed).fit_predict(values),
+        lambda values, rng: rng.integers(3, size=len(values)),
+        lambda values: KMeans(6, n_init=1).fit_predict(values),
     ],
-    ids=["estimator", "pipeline", "function"],
+    ids=["estimator", "pipeline", "function", "generator", "no seed"],
 )
 def test_each_run_has_a_seed_of_its_own(method):
     first, again = (assess(VALUES, reference=method, sigma=0, runs=19).runs for _ in range(2))
@@ -96,7 +100,8 @@ def test_items_in_no_cluster_of_a_run_are_each_alone():
 def test_more_than_255_clusters_do_not_wrap(tmp_path):
     values = np.column_stack([np.arange(600) // 2, np.zeros(600)]) * 10.0
     options = {"standardize": False, "scale": "log", "sigma": 0.1, "runs": 19}
-    result = assess(values, reference=lambda v: (v[:, 0] / 10).round().astype(int), **options)
+    with pytest.warns(InputWarning, match="at most 100 clusters"):
+        result = assess(values, reference=lambda v: (v[:, 0] / 10).round(), **options)
     assert result.items["cluster"].nunique() == 300
     assert all(len(set(run)) == 300 for run in result.runs)
     result.save(tmp_path)
@@ -131,6 +136,30 @@ def test_every_page_opens_an_analysis_with_items_in_no_cluster(tmp_path):
         assert not visit(page, token).error, page
 
 
+def test_runs_of_a_method_that_has_changed_are_not_added_to(tmp_path, monkeypatch):
+    module = sys.modules[__name__]
+    assess(VALUES, reference=by_peak, runs=19).save(tmp_path)
+    monkeypatch.setattr(module, "WIDTH", 2)
+    again = assess(tmp_path / "analysis.clustagree", reference=by_peak, runs=25)
+    np.testing.assert_array_equal(again.runs, assess(VALUES, reference=by_peak, runs=25).runs)
+
+
+def test_a_failure_in_a_run_is_not_blamed_on_the_data():
+    with pytest.raises(InputError, match=r"20 rows .* one of the resampled cohorts"):
+        assess(cohort(blobs(60, 50, 3)[0]), items="samples", reference=KMeans(3, init=too_few))
+
+
+def too_few(values, k, random_state):
+    return values[[0, 1, 59]]
+
+
+def test_minus_one_is_no_class_in_an_array_and_is_pointed_out_elsewhere():
+    labels = np.where(np.arange(90) % 4, TRUTH, -1)
+    assert assess(VALUES, 3, labels=labels, runs=19).summary["comparisons"]["labels"]["ari"] == 1
+    with pytest.warns(InputWarning, match="-1 is taken for a class"):
+        assess(VALUES, 3, labels=pd.Series(labels), runs=19)
+
+
 def test_its_cost_is_measured():
     assert open_study(VALUES, reference=KMeans(3)).plan.measured_seconds > 0
 
@@ -142,7 +171,10 @@ def test_its_cost_is_measured():
         (7, "an object with fit_predict"),
         (lambda values: [0, 1], "one label for each of the 90 rows"),
         (lambda values: -np.ones(len(values)), "found no cluster"),
-        (KMeans(200), "KMeans failed on this data"),
+        (lambda values: values[:, 0], "whole numbers or text"),
+        (lambda values: (values, by_peak(values)), "and nothing else"),
+        (lambda values, k: k, "missing 1 required"),
+        (KMeans(200), "KMeans failed when given a matrix of 90 rows"),
     ],
 )
 def test_a_bad_method_is_explained(method, message):

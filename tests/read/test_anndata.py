@@ -65,6 +65,16 @@ def test_results_are_written_back_by_id_and_can_be_saved(adata, tmp_path):
     assert json.loads(again.uns["clustagree"]["summary"])["n_items"] == 80
 
 
+@pytest.mark.filterwarnings("ignore:Observation names")
+def test_repeated_names_are_never_joined_wrongly(adata):
+    adata.obs_names = [f"cell{n // 2}" for n in range(90)]
+    result = assess(adata, 3, runs=19)
+    result.write_to(adata)
+    assert adata.obs["clustagree"].astype(int).tolist() == result.items["cluster"].tolist()
+    with pytest.raises(InputError, match="repeat"):
+        result.write_to(adata[1:].copy())
+
+
 def test_what_is_missing_is_named(adata, tmp_path):
     with pytest.raises(InputError, match=r"no 'layers/raw'. It has 'X', 'layers/counts'"):
         assess(adata, 3, layer="raw")
