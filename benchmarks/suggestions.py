@@ -9,7 +9,7 @@ import pandas as pd
 from benchmarks.datasets import REAL_DATA
 from benchmarks.measure import print_table
 from clustagree_core import assess
-from clustagree_core.interpret.enrichment.enrichment import find_functions
+from clustagree_core.interpret.enrichment.functions import find_functions
 from clustagree_core.interpret.enrichment.set_kinds import FUNCTION, kind_of
 from clustagree_core.judge.verdict import CORE
 from clustagree_core.pipeline.analysis import Analysis

@@ -1,12 +1,21 @@
 import streamlit as st
 
 from clustagree_core.export.tables import to_csv
+from clustagree_core.interpret.robust_clusters import robust_clusters
 from clustagree_core.interpret.screen import placed_differently
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.study import Study
-from clustagree_core.present import consensus, differences, sentences
+from clustagree_core.present import differences, sentences
 from clustagree_core.present.figures.flows import flow_diagram
 from clustagree_core.present.figures.profiles import robust_profiles
+from clustagree_core.present.robust_clusters import (
+    robust_items,
+    robust_legend,
+    robust_profiles_legend,
+    robust_sentence,
+    robust_table,
+    share_choices,
+)
 from clustagree_core.present.tables import cross_table
 from pages.shared.item_view import pick_item, show_item
 from pages.shared.navigation import enter_page, link, next_step
@@ -50,19 +59,19 @@ def show_comparison(analysis: Analysis, name: str) -> None:
 
 def show_robust(study: Study, analysis: Analysis) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if len(shares := consensus.share_choices(analysis)) > 1:
+        if len(shares := share_choices(analysis)) > 1:
             choice(study, "share", shares)
-        download("Members (CSV)", lambda: to_csv(consensus.robust_items(analysis)), "robust.csv")
+        download("Members (CSV)", lambda: to_csv(robust_items(analysis)), "robust.csv")
     st.dataframe(
-        consensus.robust_table(analysis),
+        robust_table(analysis),
         hide_index=True,
         row_height=28,
         column_config={"Stability": share_column()},
     )
-    st.caption(consensus.robust_legend(analysis))
-    if consensus.robust_clusters(analysis).clusters:
+    st.caption(robust_legend(analysis))
+    if robust_clusters(analysis).clusters:
         chart(robust_profiles(analysis), "robust profiles")
-        st.caption(consensus.robust_profiles_legend(analysis))
+        st.caption(robust_profiles_legend(analysis))
 
 
 enter_page()
@@ -93,7 +102,7 @@ if name:
     answer.markdown(f"**{literal(sentences.verdict_sentence(analysis, name))}**")
     show_comparison(analysis, name)
 else:
-    answer.markdown(f"**{consensus.robust_sentence(analysis)}**")
+    answer.markdown(f"**{robust_sentence(analysis)}**")
     show_robust(study, analysis)
 
 if analysis.prepared.items == "genes":

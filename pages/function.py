@@ -4,8 +4,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from clustagree_core.interpret.enrichment.enrichment import find_functions
-from clustagree_core.interpret.enrichment.wording import BACKGROUNDS, HIT_RATE_LEGEND
+from clustagree_core.interpret.enrichment.functions import find_functions
+from clustagree_core.present.enrichment import BACKGROUNDS, HIT_RATE_LEGEND, describe_functions
 from clustagree_core.present.figures.enrichment import enrichment_figure, enrichment_legend
 from clustagree_core.read.inputs import Inputs
 from pages.shared import session
@@ -89,14 +89,15 @@ study, analysis = require_analysis()
 with st.spinner("Testing the gene sets"):
     functions = find_functions(analysis)
 assert functions
+told = describe_functions(analysis, functions)
 if not functions.n_matched:
-    st.warning(literal(functions.matching))
+    st.warning(literal(told.matching))
     file_controls(study.inputs)
     next_step("export", "Skip to the export")
     st.stop()
 
 say = st.info if functions.significant.empty else st.success
-say(f"{literal(functions.finding)}  \n:small[{literal(functions.matching)}]")
+say(f"{literal(told.finding)}  \n:small[{literal(told.matching)}]")
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     choice(study, "enrich", TESTED)
@@ -109,7 +110,7 @@ if figure := enrichment_figure(analysis):
     st.caption(enrichment_legend(analysis))
 
 st.subheader("Hypotheses for unknown genes", anchor=False)
-st.markdown(literal(functions.suggesting))
+st.markdown(literal(told.suggesting))
 if len(functions.suggestions):
     show_table(functions.suggestions)
     st.caption(HIT_RATE_LEGEND)

@@ -1,9 +1,10 @@
 import streamlit as st
 
 from clustagree_core.export.tables import to_csv
+from clustagree_core.interpret.listed import find_listed
 from clustagree_core.present import sentences
 from clustagree_core.present.figures.histograms import mean_local_agreement
-from clustagree_core.present.lists import find_listed, found_sentence, missed_sentence
+from clustagree_core.present.lists import found_sentence, missed_sentence
 from pages.shared.item_view import pick_item, show_item, show_list
 from pages.shared.navigation import enter_page, next_step
 from pages.shared.screening import forget_list, screen_controls

@@ -13,14 +13,15 @@ from clustagree_core.export.command import repeat_command
 from clustagree_core.export.paragraph import CITATION, methods_paragraph
 from clustagree_core.export.tables import to_csv
 from clustagree_core.export.workbook import to_workbook
-from clustagree_core.interpret.enrichment.enrichment import find_functions
+from clustagree_core.interpret.enrichment.functions import find_functions
+from clustagree_core.interpret.robust_clusters import robust_clusters
 from clustagree_core.judge.verdict import CORE, MOVED
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.saved.manifest import SAVED_NAME
 from clustagree_core.pipeline.saved.write import to_saved
 from clustagree_core.pipeline.study import Study
 from clustagree_core.present.clusters import cluster_table
-from clustagree_core.present.consensus import robust_clusters, robust_items
+from clustagree_core.present.robust_clusters import robust_items
 from clustagree_core.present.tables import comparison_table
 
 REPORT, WORKBOOK, GENE_LISTS = "report.html", "results.xlsx", "clusters.gmt"

@@ -2,7 +2,7 @@
 
 from clustagree_core import __version__
 from clustagree_core._support.wording import Caution, joined
-from clustagree_core.interpret.enrichment.enrichment import find_functions
+from clustagree_core.interpret.enrichment.functions import find_functions
 from clustagree_core.judge.fit import CLEAR_CORRELATION, CLEAR_NOISE
 from clustagree_core.judge.separation import FEWEST_MEMBERS
 from clustagree_core.judge.verdict import CORE_STABILITY
@@ -10,6 +10,7 @@ from clustagree_core.methods import parse_method
 from clustagree_core.perturb.models import NOISE, REPEAT
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.present import sentences
+from clustagree_core.present.enrichment import describe_functions
 from clustagree_core.present.separation import separation_sentence
 
 CITATION = (
@@ -76,7 +77,7 @@ def methods_paragraph(analysis: Analysis) -> str:
         "moved by no comparison."
     )
     if functions := find_functions(analysis):
-        parts.append(functions.method)
+        parts.append(describe_functions(analysis, functions).method)
     return " ".join(parts)
 
 

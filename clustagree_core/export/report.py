@@ -11,14 +11,15 @@ from plotly.offline import get_plotlyjs
 
 from clustagree_core.export.command import repeat_command
 from clustagree_core.export.paragraph import CITATION, methods_paragraph
-from clustagree_core.interpret.enrichment.enrichment import find_functions
-from clustagree_core.interpret.enrichment.wording import HIT_RATE_LEGEND
+from clustagree_core.interpret.enrichment.functions import find_functions
 from clustagree_core.interpret.screen import Screen
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.present import clusters, consensus, differences, overviews, sentences
+from clustagree_core.present.enrichment import HIT_RATE_LEGEND, describe_functions
 from clustagree_core.present.figures import enrichment, flows, heatmaps, histograms, profiles
 from clustagree_core.present.figures.consensus import consensus_map
 from clustagree_core.present.figures.style import TOOLBAR
+from clustagree_core.present.robust_clusters import robust_sentence
 from clustagree_core.present.separation import separation_sentence
 from clustagree_core.present.tables import comparison_table, cross_table, item_table
 
@@ -101,7 +102,7 @@ def _differences(analysis: Analysis) -> Section:
         section.tabulate(cross_table(analysis, name).iloc[:, :31], caption)
     if analysis.compared:
         section.blocks.append(("heading", "Robust clusters", ""))
-        section.say(consensus.robust_sentence(analysis))
+        section.say(robust_sentence(analysis))
     return section
 
 
@@ -128,7 +129,7 @@ def _flagged(analysis: Analysis) -> Section:
 def _functions(analysis: Analysis) -> Section:
     section = Section("Function")
     if functions := find_functions(analysis):
-        section.say(*functions.sentences)
+        section.say(*describe_functions(analysis, functions).results)
         if figure := enrichment.enrichment_figure(analysis):
             section.draw(figure, enrichment.enrichment_legend(analysis))
         section.tabulate(functions.significant.iloc[:, :-1], "Enriched gene sets.")

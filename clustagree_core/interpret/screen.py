@@ -8,11 +8,10 @@ import numpy as np
 from clustagree_core._support.arrays import Ints, Mask
 from clustagree_core._support.cache import memoised, memoised_on
 from clustagree_core.agreement.matching import UNLABELLED
-from clustagree_core.judge.verdict import MOVED
+from clustagree_core.interpret.differences import flags, times_moved
+from clustagree_core.interpret.listed import find_listed
+from clustagree_core.interpret.members import STATUS_ORDER, status_ranks
 from clustagree_core.pipeline.analysis import Analysis
-from clustagree_core.present.clusters import STATUS_ORDER, status_ranks
-from clustagree_core.present.differences import flags
-from clustagree_core.present.lists import find_listed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,15 +52,6 @@ def placed_differently(analysis: Analysis, name: str) -> Ints:
     """The items outside the best matching of the two clusterings, in the order of a `Screen`."""
     ranked = _most_doubtful_first(analysis)
     return ranked[np.isin(ranked, analysis.verdicts[name].comparison.misclassified)]
-
-
-@memoised
-def times_moved(analysis: Analysis) -> Ints:
-    """For each analysed item, the number of comparisons that moved it."""
-    moves = np.zeros(analysis.n_items, np.int16)
-    for name in analysis.verdicts:
-        moves += flags(analysis, name) == MOVED
-    return moves
 
 
 @memoised

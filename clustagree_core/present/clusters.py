@@ -1,31 +1,12 @@
 """Each reference cluster: how large it is, and how well it holds."""
 
-import numpy as np
 import pandas as pd
 
-from clustagree_core._support.arrays import Ints, Mask
-from clustagree_core._support.cache import memoised, memoised_on
+from clustagree_core._support.cache import memoised
 from clustagree_core._support.wording import joined
-from clustagree_core.judge.verdict import BORDERLINE, CORE, UNSTABLE
+from clustagree_core.interpret.members import is_core, members
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.present.separation import MEANINGS
-
-STATUS_ORDER = (CORE, BORDERLINE, UNSTABLE)
-
-
-def status_ranks(analysis: Analysis) -> Ints:
-    """Each item's place in `STATUS_ORDER`. Numbers compare far faster than text."""
-    return _status_ranks(analysis)
-
-
-def is_core(analysis: Analysis) -> Mask:
-    core: Mask = status_ranks(analysis) == 0
-    return core
-
-
-def members(analysis: Analysis) -> list[Ints]:
-    """The items of each reference cluster, the most stable first."""
-    return _members(analysis)
 
 
 @memoised
@@ -73,16 +54,3 @@ def cluster_table_legend(analysis: Analysis) -> str:
         "and agreement how well it keeps its companions (1 is perfect): the mean over the members, "
         "and the lowest and highest of them."
     )
-
-
-@memoised
-def _status_ranks(analysis: Analysis) -> Ints:
-    ranks: Ints = (analysis.status == BORDERLINE) + 2 * (analysis.status == UNSTABLE)
-    return ranks
-
-
-@memoised_on("scores")
-def _members(analysis: Analysis) -> list[Ints]:
-    labels = analysis.reference.labels
-    order = np.lexsort([-analysis.baseline.stability, labels])
-    return np.split(order, np.cumsum(np.bincount(labels))[:-1])

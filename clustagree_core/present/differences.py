@@ -2,30 +2,15 @@
 
 import numpy as np
 
-from clustagree_core._support.arrays import Ints, Texts
+from clustagree_core._support.arrays import Ints
 from clustagree_core._support.wording import joined
+from clustagree_core.interpret.differences import crossings, has_partial_labels
 from clustagree_core.pipeline.analysis import Analysis
-from clustagree_core.present.common import count_of
+from clustagree_core.present.phrases import count_of
 
 PART_SHARE = 0.2  # of a cluster, to count as one of the parts that it splits into
 WHOLE_SHARE = 0.8
 _NUMBERS = {2: "two", 3: "three", 4: "four", 5: "five"}
-
-
-def crossings(analysis: Analysis, name: str) -> Ints:
-    """Labelled items by reference cluster and by the comparison's, with a row for every cluster."""
-    table = analysis.verdicts[name].comparison.agreement.table
-    return np.pad(table, [(0, len(analysis.reference.clusters) - len(table)), (0, 0)])
-
-
-def flags(analysis: Analysis, name: str) -> Texts:
-    """The comparison's flag for every analysed item; none for those that it does not label."""
-    verdict = analysis.verdicts[name]
-    if len(verdict.flags) == analysis.n_items:
-        return verdict.flags
-    spread = np.full(analysis.n_items, "", object)
-    spread[verdict.comparison.items] = verdict.flags
-    return spread
 
 
 def split_sentences(analysis: Analysis, name: str) -> list[str]:
@@ -69,10 +54,6 @@ def flow_legend(analysis: Analysis) -> str:
         "wide as their number. A fork is a split, and ribbons that join are a merge."
         + (" Those without a label are left out." if has_partial_labels(analysis) else "")
     )
-
-
-def has_partial_labels(analysis: Analysis) -> bool:
-    return any(len(each.items) < analysis.n_items for each in analysis.scores.comparisons)
 
 
 def _change(analysis: Analysis, name: str, row: Ints) -> str:

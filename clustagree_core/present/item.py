@@ -1,62 +1,27 @@
 """One gene or sample: where the runs take it, whom it stays with, and why it was flagged."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from clustagree_core._support.arrays import Floats
 from clustagree_core._support.cache import memoised
 from clustagree_core._support.wording import joined
 from clustagree_core.agreement.matching import UNLABELLED
-from clustagree_core.interpret.screen import times_moved
+from clustagree_core.interpret.companions import companions
+from clustagree_core.interpret.destinations import destinations
+from clustagree_core.interpret.differences import times_moved
 from clustagree_core.judge.verdict import CORE, CORE_STABILITY, MOVED, UNSTABLE
 from clustagree_core.pipeline.analysis import Analysis
-from clustagree_core.present.common import percent, runs_phrase, sampled_runs
+from clustagree_core.present.phrases import percent, runs_phrase
 
-COMPANIONS = 8
 _SYMBOLS = re.compile(r"(?i).*symbol|(external.)?(gene.?)?name|gene")
 
 
-@dataclass(frozen=True, eq=False)
-class Destinations:
-    """Shares of all runs. With the item's stability, they add up to 1."""
-
-    elsewhere: Floats  # for each reference cluster; 0 for the item's own
-    split_off: float  # in a smaller part of its own cluster
-
-    @property
-    def runner_up(self) -> int | None:
-        return int(self.elsewhere.argmax()) if self.elsewhere.any() else None
-
-
-def destinations(analysis: Analysis, item: int) -> Destinations:
-    """When an item leaves its cluster, it goes to the one that most of its new fellows are from."""
-    tables, own = analysis.baseline.tables, analysis.reference.labels[item]
-    landed = analysis.runs[:, item]
-    fellows = tables[np.arange(len(tables)), :, landed].astype(np.int32)
-    fellows[landed == UNLABELLED] = 0
-    fellows = fellows[fellows[:, own] <= analysis.baseline.sizes[own] / 2]
-    fellows[:, own] = np.maximum(fellows[:, own] - 1, 0)  # less the item itself
-    went = np.where(fellows.max(axis=1) > fellows[:, own], fellows.argmax(axis=1), own)
-    shares = np.bincount(went, minlength=tables.shape[1]) / len(tables)
-    split_off, shares[own] = float(shares[own]), 0
-    return Destinations(shares, split_off)
-
-
 def companion_table(analysis: Analysis, item: int) -> pd.DataFrame:
-    """The items that share its cluster most often. Of equals, the most alike come first."""
-    runs, values = sampled_runs(analysis), analysis.prepared.values
-    clustered = runs[runs[:, item] >= 0]
-    together = (clustered == clustered[:, [item]]).sum(axis=0, dtype=np.min_scalar_type(len(runs)))
-    together[item] = 0
-    least = np.sort(together, kind="stable")[-COMPANIONS:][0]
-    best = np.flatnonzero(together >= max(1, least))
-    distances = ((values[best] - values[item]) ** 2).sum(axis=1)
-    best = best[np.lexsort([distances, -together[best].astype(int)])[:COMPANIONS]]
+    best, shares = companions(analysis, item)
     clusters = map(analysis.reference.name_of, analysis.reference.labels[best].tolist())
-    columns = {"Companion": analysis.prepared.ids[best], "Together": together[best] / len(runs)}
+    columns = {"Companion": analysis.prepared.ids[best], "Together": shares}
     return pd.DataFrame(columns | {"Cluster": list(clusters)})
 
 

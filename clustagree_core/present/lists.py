@@ -1,47 +1,21 @@
 """A pasted list of items: which were found, and whether they belong together."""
 
-import re
-from collections import defaultdict
-from dataclasses import dataclass
-
 import numpy as np
 
 from clustagree_core._support.arrays import Ints
-from clustagree_core._support.cache import memoised
 from clustagree_core._support.wording import joined
+from clustagree_core.interpret.consensus import (
+    MAX_LIST_RUNS,
+    Consensus,
+    consensus_of,
+    list_cohesion,
+)
+from clustagree_core.interpret.listed import Listed
+from clustagree_core.interpret.members import is_core
+from clustagree_core.interpret.sampled_runs import sampled_runs
 from clustagree_core.pipeline.analysis import Analysis
-from clustagree_core.present.clusters import is_core
-from clustagree_core.present.common import count_of, percent, runs_phrase, sampled_runs
-from clustagree_core.present.consensus import Consensus, consensus_of, share_together
 from clustagree_core.present.overviews import MAX_LINES, evenly_spaced
-
-MAX_RUNS = 1000
-_SET_ASIDE = -1
-
-
-@dataclass(frozen=True, eq=False)
-class Listed:
-    items: Ints  # among the analysed items
-    set_aside: list[str]
-    unknown: list[str]
-
-
-def find_listed(analysis: Analysis, text: str) -> Listed:
-    """Names are in any case, and apart by lines, tabs, commas, semicolons or spaces."""
-    index = _index(analysis)
-    names = [text]
-    # Coarse separators first, because a name may itself hold the finer ones.
-    for separator in (r"[\r\n]", r"\t", r"[,;|]", r"\s"):
-        pieces = ([n] if n.casefold() in index else re.split(separator, n) for n in names)
-        names = [name.strip() for piece in pieces for name in piece]
-    names = [name if name.casefold() in index else name.strip("\"'") for name in names]
-    found = {name: index.get(name.casefold(), []) for name in names if name}
-    items = {item for matches in found.values() for item in matches} - {_SET_ASIDE}
-    return Listed(
-        np.array(sorted(items), int),
-        set_aside=[name for name, matches in found.items() if set(matches) == {_SET_ASIDE}],
-        unknown=[name for name, matches in found.items() if not matches],
-    )
+from clustagree_core.present.phrases import count_of, percent, runs_phrase
 
 
 def found_sentence(analysis: Analysis, listed: Listed) -> str:
@@ -61,10 +35,7 @@ def list_sentence(analysis: Analysis, items: Ints) -> str:
     places = [f"{counts[c]:,} in cluster {reference.name_of(c)}" for c in clusters[:3]]
     if len(clusters) > 3:
         places.append(f"{counts[clusters[3:]].sum():,} elsewhere")
-    runs = sampled_runs(analysis)[:MAX_RUNS]
-    own = consensus_of([items], runs).together.item()
-    as_one = analysis.baseline.tables[: len(runs)].sum(axis=1, keepdims=True)
-    usual = share_together(as_one, np.array([analysis.n_items])).item()
+    own, usual = list_cohesion(analysis, items)
     return (
         f"{count_of(analysis, len(items))}, {is_core(analysis)[items].sum():,} of them core: "
         f"{joined(places)}. Two of them share a cluster in {percent(own)} of runs, against "
@@ -80,30 +51,10 @@ def drawn_items(analysis: Analysis, items: Ints) -> Ints:
 
 def list_consensus(analysis: Analysis, items: Ints) -> Consensus:
     groups = list(drawn_items(analysis, items)[:, np.newaxis])
-    return consensus_of(groups, sampled_runs(analysis)[:MAX_RUNS])
+    return consensus_of(groups, sampled_runs(analysis)[:MAX_LIST_RUNS])
 
 
 def list_legend(analysis: Analysis, items: Ints) -> str:
     some = f" {MAX_LINES} of the {len(items):,} are drawn." if len(items) > MAX_LINES else ""
-    runs = runs_phrase(analysis, MAX_RUNS)
+    runs = runs_phrase(analysis, MAX_LIST_RUNS)
     return f"Their expression, and how often each two share a cluster in {runs}.{some}"
-
-
-@memoised
-def _index(analysis: Analysis) -> dict[str, list[int]]:
-    """Items by id; or else by a column of other names, such as gene symbols."""
-    prepared = analysis.prepared
-    positions = np.full(len(prepared.input_ids), _SET_ASIDE)
-    positions[prepared.kept] = np.arange(len(prepared.kept))
-    columns = [prepared.input_ids.tolist()]
-    for _, cells in analysis.inputs.annotations(prepared.items).items():
-        filled = cells[cells != ""]
-        if filled.nunique() > len(filled) / 2:  # names, not classes
-            columns.append(cells.astype(str).tolist())
-    index: dict[str, list[int]] = {}
-    for names in columns:
-        named = defaultdict(list)
-        for name, position in zip(names, positions.tolist(), strict=False):
-            named[name.casefold()].append(position)
-        index = named | index
-    return dict(index)

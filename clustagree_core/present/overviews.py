@@ -3,32 +3,14 @@
 import numpy as np
 
 from clustagree_core._support.arrays import Ints
-from clustagree_core._support.cache import memoised_on
+from clustagree_core.interpret.differences import has_partial_labels
+from clustagree_core.interpret.informative_features import drawn_columns
+from clustagree_core.interpret.members import members, status_ranks
 from clustagree_core.pipeline.analysis import Analysis
-from clustagree_core.pipeline.clustering import Clustering
-from clustagree_core.prepare.prepared import Prepared
-from clustagree_core.present.clusters import members, status_ranks
-from clustagree_core.present.differences import has_partial_labels
 
 MAX_PANELS = 24
 MAX_LINES = 50
 MAX_ROWS = 600
-MAX_UNORDERED = 100
-TELLING_FEATURES = 60
-
-
-def shown_columns(prepared: Prepared, clustering: Clustering | None) -> Ints:
-    """All features, or of very many unordered ones those that differ most, grouped by peak."""
-    values = prepared.values
-    if prepared.features.ordered or values.shape[1] <= MAX_UNORDERED:
-        return np.arange(values.shape[1])
-    profiles = clustering.centres(values) if clustering else values
-    telling = np.argsort(-profiles.var(axis=0), kind="stable")[:TELLING_FEATURES]
-    return telling[np.argsort(profiles[:, telling].argmax(axis=0), kind="stable")]
-
-
-def drawn_columns(analysis: Analysis) -> Ints:
-    return _drawn_columns(analysis)
 
 
 def evenly_spaced(items: Ints, most: int = MAX_LINES) -> Ints:
@@ -71,11 +53,6 @@ def heatmap_legend(analysis: Analysis) -> str:
             "show the middle one."
         )
     return text + _columns_note(analysis)
-
-
-@memoised_on("scores")
-def _drawn_columns(analysis: Analysis) -> Ints:
-    return shown_columns(analysis.prepared, analysis.reference)
 
 
 def _columns_note(analysis: Analysis) -> str:

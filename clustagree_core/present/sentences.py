@@ -5,6 +5,7 @@ import numpy as np
 from clustagree_core._support.cache import memoised
 from clustagree_core._support.wording import counted, joined
 from clustagree_core.agreement.measures import chance_agreement
+from clustagree_core.interpret.members import is_core
 from clustagree_core.interpret.screen import Screen
 from clustagree_core.judge.verdict import (
     AGREE,
@@ -21,7 +22,6 @@ from clustagree_core.perturb.cohort import cohort_size
 from clustagree_core.perturb.models import COHORT, REPEAT
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.study import Study
-from clustagree_core.present.clusters import is_core
 from clustagree_core.present.separation import structure_sentence
 
 MAX_NAMED = 12

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from clustagree_core._support.arrays import Ints
+from clustagree_core.interpret.differences import crossings, flags
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.clustering import Clustering
-from clustagree_core.present.differences import crossings, flags
 from clustagree_core.present.item import symbol_column
 from clustagree_core.read.names import made_unique
 

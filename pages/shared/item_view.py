@@ -6,7 +6,6 @@ from clustagree_core._support.arrays import Ints
 from clustagree_core._support.hashing import fingerprint
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.present import lists
-from clustagree_core.present.common import count_of
 from clustagree_core.present.figures.consensus import together_map
 from clustagree_core.present.figures.heatmaps import items_heatmap
 from clustagree_core.present.figures.histograms import local_histogram
@@ -18,6 +17,7 @@ from clustagree_core.present.item import (
     item_sentence,
     item_title,
 )
+from clustagree_core.present.phrases import count_of
 from clustagree_core.present.tables import item_table
 from pages.shared.text import bullets, literal
 from pages.shared.widgets import chart, fitted_columns

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from clustagree_core.interpret.members import STATUS_ORDER
 from clustagree_core.interpret.screen import Screen
 from clustagree_core.pipeline.analysis import Analysis
-from clustagree_core.present.clusters import STATUS_ORDER
 
 _PASTED = "pasted list"
 

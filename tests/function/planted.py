@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from clustagree_core.api import open_study
-from clustagree_core.interpret.enrichment.enrichment import find_functions
+from clustagree_core.interpret.enrichment.functions import find_functions
+from clustagree_core.present.enrichment import describe_functions
 from clustagree_core.progress import Progress
 
 
@@ -37,6 +38,10 @@ def study_of(frame=None, sets=SETS, **options):
     study = replace(study, inputs=study.inputs.with_part("gene_sets", sets))
     study.run(Progress())
     return study
+
+
+def sentences_of(analysis):
+    return describe_functions(analysis, find_functions(analysis))
 
 
 def functions_of(*arguments, **options):

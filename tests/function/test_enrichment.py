@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 from scipy.stats import false_discovery_control, fisher_exact
 
-from clustagree_core.interpret.enrichment.enrichment import find_functions
+from clustagree_core.interpret.enrichment.functions import find_functions
 from clustagree_core.interpret.enrichment.set_kinds import kind_of
 from clustagree_core.present.figures.enrichment import enrichment_figure, enrichment_legend
-from tests.function.planted import SETS, functions_of, genes, study_of, table
+from tests.function.planted import SETS, functions_of, genes, sentences_of, study_of, table
 
 COUNTS = ["cluster", "set", "overlap", "cluster_size", "set_size", "background_size"]
 
@@ -57,12 +57,13 @@ def test_a_cluster_equal_to_its_background_has_nothing_significant():
     assert found.enrichment.cluster_size.tolist() == found.enrichment.background_size.tolist()
     assert found.enrichment.p_value.tolist() == [1, 1]
     assert found.significant.empty
-    assert "No cluster is enriched" in found.finding
+    assert "No cluster is enriched" in sentences_of(analysis).finding
     assert (enrichment_figure(analysis), enrichment_legend(analysis)) == (None, "")
 
 
 def test_genes_with_nothing_or_only_a_location_or_a_root_term_get_their_clusters_function():
-    found = functions_of(names=["1=dawn"])
+    analysis = study_of(names=["1=dawn"]).analysis()
+    found = find_functions(analysis)
     suggested = found.suggestions.set_index("id")
     expected = dict.fromkeys(genes(15, 20), "early work") | {"g58": "late work"}
     assert suggested.hypothesis.to_dict() == expected
@@ -70,8 +71,8 @@ def test_genes_with_nothing_or_only_a_location_or_a_root_term_get_their_clusters
     assert suggested.cluster_name["g15"] == "dawn"
     record = suggested.loc["g15", ["hit_rate", "hits", "hidden_genes", "chance_rate"]]
     assert record.tolist() == [1, 15, 15, 16 / 54]
-    assert "cover 58 of the 60 analysed genes" in found.matching
-    assert "hypothesis" in found.suggesting
+    assert "cover 58 of the 60 analysed genes" in sentences_of(analysis).matching
+    assert "hypothesis" in sentences_of(analysis).suggesting
 
 
 def test_only_core_genes_get_suggestions():
@@ -81,14 +82,15 @@ def test_only_core_genes_get_suggestions():
     coreless = replace(
         analysis, fits=np.zeros(60, bool), settings=analysis.settings.changed(enrich="core")
     )
-    assert "No cluster has core genes" in find_functions(coreless).finding
-    assert "no gene is core" in find_functions(coreless).suggesting
+    assert "No cluster has core genes" in sentences_of(coreless).finding
+    assert "no gene is core" in sentences_of(coreless).suggesting
 
 
 def test_the_column_that_matches_best_names_the_genes():
     symbols = ["", "G2 /// G9", *genes(2, 60, prefix="G")]
-    found = functions_of(table(genes(60, prefix="probe"), group="g3", symbol=symbols))
-    assert "by the column 'symbol'" in found.matching
+    analysis = study_of(table(genes(60, prefix="probe"), group="g3", symbol=symbols)).analysis()
+    found = find_functions(analysis)
+    assert "by the column 'symbol'" in sentences_of(analysis).matching
     first = found.significant.set_index("set").loc["early work"]
     assert (first.overlap, first.cluster_size, first.background_size) == (13, 19, 59)
     assert "probe0" in set(found.suggestions.id)
@@ -107,11 +109,13 @@ def test_numbers_name_genes_only_under_a_heading_that_says_so(heading, n_matched
 
 
 def test_sets_that_match_nothing_say_why():
-    found = functions_of(sets={"a": ("TP53", "MYC")})
-    [sentence] = found.sentences
+    analysis = study_of(sets={"a": ("TP53", "MYC")}).analysis()
+    found = find_functions(analysis)
+    [sentence] = sentences_of(analysis).results
     assert "'TP53', 'MYC' where the table has 'g0', 'g1'" in sentence
     assert len(found.enrichment) == len(found.suggestions) == 0
-    assert "set aside" in functions_of(sets={"a": ("g0",)}, genes=genes(1, 60)).matching
+    filtered = study_of(sets={"a": ("g0",)}, genes=genes(1, 60)).analysis()
+    assert "set aside" in sentences_of(filtered).matching
 
 
 def test_there_is_no_result_without_sets_or_for_samples():

@@ -6,8 +6,8 @@ from scipy.stats import binomtest, false_discovery_control, hypergeom
 
 from benchmarks.suggestions import held_out_suggestions
 from clustagree_core.interpret.enrichment import hit_rates
-from clustagree_core.interpret.enrichment.enrichment import find_functions
-from tests.function.planted import functions_of, genes, study_of, table
+from clustagree_core.interpret.enrichment.functions import find_functions
+from tests.function.planted import functions_of, genes, sentences_of, study_of, table
 
 REST = {"rest": genes(20, 60)}
 
@@ -122,12 +122,12 @@ def test_a_weak_function_is_not_carried_by_a_strong_one_of_its_cluster():
     ],
 )
 def test_the_sentence_says_where_and_why_there_is_no_suggestion(sets, reason):
-    analysis = study_of(sets=sets).analysis()
-    found = find_functions(replace(analysis, fits=np.arange(60) < 20))
-    assert found.suggestions.empty
-    assert "none can be suggested" in found.suggesting
-    assert f"no suggestion in cluster {analysis.reference.labels[0] + 1}, where" in found.suggesting
-    assert reason in found.suggesting
+    analysis = replace(study_of(sets=sets).analysis(), fits=np.arange(60) < 20)
+    assert find_functions(analysis).suggestions.empty
+    told = sentences_of(analysis)
+    assert "none can be suggested" in told.suggesting
+    assert f"no suggestion in cluster {analysis.reference.labels[0] + 1}, where" in told.suggesting
+    assert reason in told.suggesting
 
 
 def test_the_benchmark_judges_each_gene_once_on_annotation_that_the_product_lacked():

@@ -1,7 +1,7 @@
 import pytest
 
 from clustagree_core import assess
-from clustagree_core.interpret.enrichment.enrichment import find_functions
+from clustagree_core.interpret.enrichment.functions import find_functions
 from clustagree_core.interpret.enrichment.set_kinds import FUNCTION, kind_of
 
 

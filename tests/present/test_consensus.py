@@ -5,8 +5,12 @@ from itertools import permutations
 import numpy as np
 import pytest
 
+from clustagree_core.interpret import consensus, sampled_runs
+from clustagree_core.interpret.consensus import consensus_matrix
+from clustagree_core.interpret.robust_clusters import robust_clusters
 from clustagree_core.interpret.voting import agreed_groups
-from clustagree_core.present import common, consensus
+from clustagree_core.present.consensus import consensus_legend, consensus_sentence
+from clustagree_core.present.robust_clusters import robust_sentence, robust_table, share_choices
 
 
 def full_matrix(runs):
@@ -22,7 +26,7 @@ def ballots(*counted):
 
 
 def test_the_map_of_few_items_is_the_consensus_matrix(analysis):
-    shown = consensus.consensus(analysis)
+    shown = consensus_matrix(analysis)
     order = np.concatenate(shown.groups)
     assert sorted(order) == list(range(90))
     assert np.allclose(shown.together, full_matrix(analysis.runs)[np.ix_(order, order)])
@@ -31,22 +35,22 @@ def test_the_map_of_few_items_is_the_consensus_matrix(analysis):
 def test_the_map_of_many_items_is_the_mean_of_its_blocks(analysis, monkeypatch):
     monkeypatch.setattr(consensus, "MAX_GROUPS", 12)
     monkeypatch.setattr(consensus, "_BLOCK_CELLS", 500)
-    monkeypatch.setattr(common, "MIN_RUNS", 25)
-    monkeypatch.setattr(common, "MAX_LABELS", 1)
+    monkeypatch.setattr(sampled_runs, "MIN_RUNS", 25)
+    monkeypatch.setattr(sampled_runs, "MAX_LABELS", 1)
     fresh = replace(analysis, scores=replace(analysis.scores))
-    shown, full = consensus.consensus(fresh), full_matrix(analysis.runs[:25])
+    shown, full = consensus_matrix(fresh), full_matrix(analysis.runs[:25])
     for row, first in enumerate(shown.groups):
         assert len(set(analysis.reference.labels[first])) == 1
         for column, second in enumerate(shown.groups):
             pairs = [full[i, j] for i in first for j in second if i != j]
             assert shown.together[row, column] == pytest.approx(np.mean(pairs))
-    assert "the first 25 runs" in consensus.consensus_legend(fresh)
+    assert "the first 25 runs" in consensus_legend(fresh)
 
 
 def test_the_sentence_gives_the_mean_over_pairs_of_one_cluster(analysis):
     full, labels = full_matrix(analysis.runs), analysis.reference.labels
     within = np.mean([full[i, j] for i, j in permutations(range(90), 2) if labels[i] == labels[j]])
-    assert f"together in {within:.0%} of runs" in consensus.consensus_sentence(analysis)
+    assert f"together in {within:.0%} of runs" in consensus_sentence(analysis)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -81,11 +85,11 @@ def test_partial_labels_abstain_but_still_part_what_they_label():
 def test_robust_clusters_follow_the_share_and_carry_the_names(analysis):
     reference = replace(analysis.reference, cluster_names={0: "early"})
     named = replace(analysis, reference=reference)
-    table = consensus.robust_table(named)
+    table = robust_table(named)
     assert table["Size"].sum() == 90
     assert table["Robust cluster"][0] in ("1 (early)", "1a (early)")
     lenient = replace(analysis, settings=analysis.settings.changed(share=0.75))
-    left = [(consensus.robust_clusters(each).labels < 0).sum() for each in (analysis, lenient)]
+    left = [(robust_clusters(each).labels < 0).sum() for each in (analysis, lenient)]
     assert left[1] < left[0]
-    assert consensus.robust_sentence(lenient).startswith("At least 3 of the 4 clusterings")
-    assert consensus.share_choices(lenient) == {0.75: "3 of 4", 1: "4 of 4"}
+    assert robust_sentence(lenient).startswith("At least 3 of the 4 clusterings")
+    assert share_choices(lenient) == {0.75: "3 of 4", 1: "4 of 4"}

@@ -4,10 +4,12 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from clustagree_core.interpret.destinations import destinations
+from clustagree_core.interpret.listed import find_listed
 from clustagree_core.interpret.screen import Screen
 from clustagree_core.present import item as explained
 from clustagree_core.present.clusters import cluster_table
-from clustagree_core.present.lists import find_listed, list_sentence
+from clustagree_core.present.lists import list_sentence
 
 
 def test_destinations_match_a_loop_over_the_runs(analysis):
@@ -18,7 +20,7 @@ def test_destinations_match_a_loop_over_the_runs(analysis):
             fellows = Counter(labels[j] for j in range(90) if run[j] == run[item] and j != item)
             if fellows[own] + 1 <= (labels == own).sum() / 2:
                 went[max([own, 0, 1, 2, 3], key=fellows.__getitem__)] += 1 / 60
-        found = explained.destinations(analysis, item)
+        found = destinations(analysis, item)
         assert found.split_off == pytest.approx(went[own])
         assert went.sum() + analysis.baseline.stability[item] == pytest.approx(1)
         went[own] = 0

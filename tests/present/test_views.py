@@ -7,7 +7,7 @@ import pytest
 from clustagree_core import assess
 from clustagree_core.api import open_study
 from clustagree_core.pipeline.clustering import Clustering
-from clustagree_core.present import consensus, overviews
+from clustagree_core.present import overviews
 from clustagree_core.present.differences import split_sentences
 from clustagree_core.present.figures.consensus import consensus_map
 from clustagree_core.present.figures.features import FeatureAxis
@@ -19,6 +19,7 @@ from clustagree_core.present.figures.profiles import (
     list_profiles,
     robust_profiles,
 )
+from clustagree_core.present.robust_clusters import robust_items, robust_table
 from clustagree_core.present.tables import cross_table
 from clustagree_core.server.examples import EXAMPLES
 from clustagree_core.server.process import REGISTRY
@@ -49,8 +50,8 @@ def test_each_fate_of_a_cluster_is_put_in_words():
 def test_clusterings_with_nothing_in_common_have_no_robust_cluster():
     table = frame(distinct_patterns(12, 6, 2)[0]).assign(own=list("abcdefghijkl"))
     analysis = assess(table, 2, labels="own", runs=19, workers=1)
-    assert consensus.robust_table(analysis)["Robust cluster"].tolist() == ["unassigned"]
-    assert set(consensus.robust_items(analysis)["robust_cluster"]) == {""}
+    assert robust_table(analysis)["Robust cluster"].tolist() == ["unassigned"]
+    assert set(robust_items(analysis)["robust_cluster"]) == {""}
 
 
 def test_the_strips_line_up_with_the_rows_of_the_heat_map(analysis):

@@ -4,8 +4,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from clustagree_core._support.cache import memoised
+from clustagree_core.interpret.consensus import Consensus, consensus_matrix
 from clustagree_core.pipeline.analysis import Analysis
-from clustagree_core.present.consensus import Consensus, consensus
 from clustagree_core.present.figures import style
 from clustagree_core.present.figures.heatmaps import NAMED_ROWS, cluster_ticks, item_ticks
 from clustagree_core.present.figures.style import new_figure
@@ -15,7 +15,7 @@ _SHADES = ((0, "#F7F7F7"), (0.25, "#A9CCE3"), (1, "#08407A"))
 
 @memoised
 def consensus_map(analysis: Analysis) -> go.Figure:
-    return together_map(analysis, consensus(analysis), height=600)
+    return together_map(analysis, consensus_matrix(analysis), height=600)
 
 
 def together_map(analysis: Analysis, shown: Consensus, *, height: int) -> go.Figure:

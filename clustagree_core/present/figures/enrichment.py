@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from clustagree_core.interpret.enrichment.enrichment import find_functions
+from clustagree_core.interpret.enrichment.functions import find_functions
 from clustagree_core.pipeline.analysis import Analysis
+from clustagree_core.present.enrichment import describe_functions
 from clustagree_core.present.figures import style
 
 MAX_BARS = 30
@@ -36,7 +37,7 @@ def enrichment_legend(analysis: Analysis) -> str:
     return (
         f"The most significant gene sets of each cluster ({len(shown):,} of "
         f"{len(functions.significant):,}). Beside each bar: how many of the cluster's tested genes "
-        f"are in the set. {functions.method}"
+        f"are in the set. {describe_functions(analysis, functions).method}"
     )
 
 

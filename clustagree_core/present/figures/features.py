@@ -7,10 +7,10 @@ from typing import Any, Self
 import numpy as np
 
 from clustagree_core._support.arrays import Floats, Ints
+from clustagree_core.interpret.informative_features import shown_columns
 from clustagree_core.pipeline.clustering import Clustering
 from clustagree_core.prepare.prepared import Prepared
 from clustagree_core.present.figures.style import all_plain, axis, plain, shortened
-from clustagree_core.present.overviews import shown_columns
 
 FEW_COURSES = 3
 

@@ -6,9 +6,9 @@ import numpy as np
 import plotly.graph_objects as go
 
 from clustagree_core._support.arrays import Floats, Ints
+from clustagree_core.interpret.differences import crossings
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.clustering import Clustering
-from clustagree_core.present.differences import crossings
 from clustagree_core.present.figures import style
 from clustagree_core.present.figures.style import axis, new_figure, plain
 

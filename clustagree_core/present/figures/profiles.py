@@ -8,11 +8,11 @@ import plotly.graph_objects as go
 
 from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core._support.cache import memoised, memoised_on
+from clustagree_core.interpret.members import is_core, members
+from clustagree_core.interpret.robust_clusters import robust_clusters, robust_parents
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.clustering import Clustering
 from clustagree_core.prepare.prepared import Prepared
-from clustagree_core.present.clusters import is_core, members
-from clustagree_core.present.consensus import robust_clusters, robust_parents
 from clustagree_core.present.figures import style
 from clustagree_core.present.figures.features import FeatureAxis, value_title
 from clustagree_core.present.figures.style import axis, new_figure, plain

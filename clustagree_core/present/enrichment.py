@@ -1,12 +1,12 @@
 """Enrichment and suggestions in a biologist's words, as plain text."""
 
-import numpy as np
+from dataclasses import dataclass
+
 import pandas as pd
 
-from clustagree_core._support.arrays import Mask
 from clustagree_core._support.wording import counted, joined, listed, quoted
 from clustagree_core.interpret.enrichment import hit_rates
-from clustagree_core.interpret.enrichment.catalogue import Catalogue
+from clustagree_core.interpret.enrichment.functions import Functions
 from clustagree_core.interpret.enrichment.significance import FDR
 from clustagree_core.judge.verdict import CORE
 from clustagree_core.pipeline.analysis import Analysis
@@ -41,19 +41,40 @@ _WHY_NOT = {
 }
 
 
-def matching(analysis: Analysis, catalogue: Catalogue, analysed: Mask, matched: Mask) -> str:
-    n_genes, n_matched = int(analysed.sum()), int(matched.sum())
-    if not n_matched:
-        return _why_none_match(analysis, catalogue)
-    n_sets = np.count_nonzero(analysed.astype(int) @ catalogue.members)
+@dataclass(frozen=True)
+class FunctionSentences:
+    matching: str  # how many ids matched, or why none did
+    finding: str = ""  # this and the rest are empty when none did
+    suggesting: str = ""
+    method: str = ""  # for a paper's methods section
+
+    @property
+    def results(self) -> list[str]:
+        return list(filter(None, (self.matching, self.finding, self.suggesting)))
+
+
+def describe_functions(analysis: Analysis, functions: Functions) -> FunctionSentences:
+    if not functions.n_matched:
+        return FunctionSentences(_why_none_match(analysis, functions))
+    return FunctionSentences(
+        matching=_matching(analysis, functions),
+        finding=_finding(analysis, functions.significant, functions.n_tests),
+        suggesting=_suggesting(analysis, functions.unknown, functions.checked),
+        method=_method(analysis, functions.n_background, functions.n_tests),
+    )
+
+
+def _matching(analysis: Analysis, functions: Functions) -> str:
+    n_genes, n_matched = functions.n_genes, functions.n_matched
     text = (
         f"The gene sets cover {n_matched:,} of the {n_genes:,} analysed genes "
-        f"({n_matched / n_genes:.0%}), in {n_sets:,} of {counted(len(catalogue.sets), 'set')}."
+        f"({n_matched / n_genes:.0%}), in {functions.n_matched_sets:,} of "
+        f"{counted(functions.n_sets, 'set')}."
     )
-    if catalogue.column is not None:
+    if functions.gene_column is not None:
         text += (
-            f" Genes were matched by the column {quoted(catalogue.column)}, which fits the sets "
-            "better than the ids do."
+            f" Genes were matched by the column {quoted(functions.gene_column)}, which fits the "
+            "sets better than the ids do."
         )
     if n_genes < (n_rows := len(analysis.prepared.kept)):
         text += f" A gene on several of the {n_rows:,} rows counts once."
@@ -62,8 +83,8 @@ def matching(analysis: Analysis, catalogue: Catalogue, analysed: Mask, matched: 
     return text
 
 
-def _why_none_match(analysis: Analysis, catalogue: Catalogue) -> str:
-    if catalogue.members.nnz:
+def _why_none_match(analysis: Analysis, functions: Functions) -> str:
+    if functions.any_in_table:
         return (
             "No analysed gene is in a gene set: the sets' genes were all set aside before "
             "clustering. Filter fewer genes, or use other sets."
@@ -76,7 +97,7 @@ def _why_none_match(analysis: Analysis, catalogue: Catalogue) -> str:
     )
 
 
-def finding(analysis: Analysis, significant: pd.DataFrame, n_tests: int) -> str:
+def _finding(analysis: Analysis, significant: pd.DataFrame, n_tests: int) -> str:
     rate = f"at a false discovery rate of {FDR:.0%}"
     if not n_tests and analysis.settings.enrich == "core":
         return "No cluster has core genes to test. Test all their genes instead."
@@ -93,7 +114,7 @@ def finding(analysis: Analysis, significant: pd.DataFrame, n_tests: int) -> str:
     )
 
 
-def suggesting(analysis: Analysis, unknown: pd.DataFrame, checked: pd.DataFrame) -> str:
+def _suggesting(analysis: Analysis, unknown: pd.DataFrame, checked: pd.DataFrame) -> str:
     if not (analysis.status == CORE).any():
         return "Functions are suggested only for core genes, and no gene is core."
     if unknown.empty:
@@ -118,7 +139,7 @@ def suggesting(analysis: Analysis, unknown: pd.DataFrame, checked: pd.DataFrame)
     return text
 
 
-def method(analysis: Analysis, n_background: int, n_tests: int) -> str:
+def _method(analysis: Analysis, n_background: int, n_tests: int) -> str:
     settings = analysis.settings
     return (
         f"The {'core ' * (settings.enrich == 'core')}genes of each cluster were tested for "

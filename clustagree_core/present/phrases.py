@@ -1,16 +1,8 @@
-"""What the explanations share: a limit on work, and small pieces of sentences."""
+"""Counts and percentages as they are written in sentences."""
 
-from clustagree_core._support.arrays import Ints
 from clustagree_core._support.wording import counted
+from clustagree_core.interpret.sampled_runs import sampled_runs
 from clustagree_core.pipeline.analysis import Analysis
-
-MAX_LABELS = 5_000_000  # runs x items that are read for an estimate
-MIN_RUNS = 200  # enough for a share to within 0.07, 19 times in 20
-
-
-def sampled_runs(analysis: Analysis) -> Ints:
-    """Runs are independent, so the first are a fair sample."""
-    return analysis.runs[: max(MIN_RUNS, MAX_LABELS // analysis.runs.shape[1])]
 
 
 def runs_phrase(analysis: Analysis, most: int | None = None) -> str:

@@ -7,7 +7,6 @@ import pandas as pd
 
 from clustagree_core._support.arrays import Mask
 from clustagree_core._support.cache import memoised
-from clustagree_core.interpret.enrichment import wording
 from clustagree_core.interpret.enrichment.catalogue import Catalogue, build_catalogue
 from clustagree_core.interpret.enrichment.hit_rates import check_functions, leading_functions
 from clustagree_core.interpret.enrichment.overlaps import only_significant, overlap_table
@@ -19,20 +18,21 @@ from clustagree_core.pipeline.analysis import Analysis
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Functions:
-    """Clusters are numbered from 1 in these tables, and the sentences are plain text."""
+    """Clusters are numbered from 1 in these tables."""
 
     enrichment: pd.DataFrame  # a row for each cluster and set that share a gene
     significant: pd.DataFrame
     suggestions: pd.DataFrame  # a row for each unknown core gene and function suggested for it
+    unknown: pd.DataFrame  # the core genes with no known function
+    checked: pd.DataFrame  # the functions tried for them, with their hit rates and outcomes
+    gene_column: str | None  # the annotation that was matched to the sets; None for the ids
+    any_in_table: bool  # whether a set has any gene of the table, analysed or not
+    n_genes: int  # distinct analysed genes
     n_matched: int  # analysed genes that are in a set
-    matching: str  # how many ids matched, or why none did
-    finding: str  # this and the rest are empty when none did
-    suggesting: str
-    method: str  # for a paper's methods section
-
-    @property
-    def sentences(self) -> list[str]:
-        return list(filter(None, (self.matching, self.finding, self.suggesting)))
+    n_sets: int
+    n_matched_sets: int  # sets that have an analysed gene
+    n_background: int
+    n_tests: int
 
 
 @memoised
@@ -63,16 +63,20 @@ def find_functions(analysis: Analysis) -> Functions | None:
         seed=analysis.settings.seed,
     )
     matched = catalogue.in_any(np.ones(len(catalogue.sets), bool)) & analysed
-    tested = bool(matched.any())
     return Functions(
         enrichment=enrichment.reset_index(drop=True),
         significant=significant.reset_index(drop=True),
         suggestions=suggest(unknown, checked),
+        unknown=unknown,
+        checked=checked,
+        gene_column=catalogue.column,
+        any_in_table=bool(catalogue.members.nnz),
+        n_genes=int(analysed.sum()),
         n_matched=int(matched.sum()),
-        matching=wording.matching(analysis, catalogue, analysed, matched),
-        finding=wording.finding(analysis, significant, n_tests) if tested else "",
-        suggesting=wording.suggesting(analysis, unknown, checked) if tested else "",
-        method=wording.method(analysis, int(background.sum()), n_tests) if tested else "",
+        n_sets=len(catalogue.sets),
+        n_matched_sets=int(np.count_nonzero(analysed.astype(int) @ catalogue.members)),
+        n_background=int(background.sum()),
+        n_tests=n_tests,
     )
 
 

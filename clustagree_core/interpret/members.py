@@ -1,0 +1,30 @@
+"""The members of each reference cluster, and which of them are core."""
+
+import numpy as np
+
+from clustagree_core._support.arrays import Ints, Mask
+from clustagree_core._support.cache import memoised, memoised_on
+from clustagree_core.judge.verdict import BORDERLINE, CORE, UNSTABLE
+from clustagree_core.pipeline.analysis import Analysis
+
+STATUS_ORDER = (CORE, BORDERLINE, UNSTABLE)
+
+
+@memoised
+def status_ranks(analysis: Analysis) -> Ints:
+    """Each item's place in `STATUS_ORDER`. Numbers compare far faster than text."""
+    ranks: Ints = (analysis.status == BORDERLINE) + 2 * (analysis.status == UNSTABLE)
+    return ranks
+
+
+def is_core(analysis: Analysis) -> Mask:
+    core: Mask = status_ranks(analysis) == 0
+    return core
+
+
+@memoised_on("scores")
+def members(analysis: Analysis) -> list[Ints]:
+    """The items of each reference cluster, the most stable first."""
+    labels = analysis.reference.labels
+    order = np.lexsort([-analysis.baseline.stability, labels])
+    return np.split(order, np.cumsum(np.bincount(labels))[:-1])
