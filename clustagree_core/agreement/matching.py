@@ -40,7 +40,7 @@ def match_to_reference(reference: Ints, labels: Ints) -> Ints:
 
     known = labels != UNLABELLED
     compact = np.unique(labels[known], return_inverse=True)[1]
-    table = contingency(reference[known] + 1, compact)[1:]  # but for items in no cluster
+    table = contingency(reference[known] + 1, compact)[1:]  # drop the row of unclustered items
     partners, clusters = linear_sum_assignment(table, maximize=True)
     numbers = np.full(table.shape[1], UNLABELLED)
     numbers[clusters] = partners

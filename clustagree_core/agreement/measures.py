@@ -48,7 +48,7 @@ def agreement(counts: Counts, weights: Weights) -> Floats:
     everything = agreeing + w2 * b + w3 * c
     share = np.array(b + c == 0, float)
     np.divide(agreeing, everything, out=share, where=everything > 0)
-    return share.round(12)  # so that values equal on paper tie, whatever the order of rounding
+    return share.round(12)  # so that mathematically equal values tie despite rounding error
 
 
 def chance_agreement(reference: Ints, weights: Weights) -> float:
@@ -64,7 +64,7 @@ def _share_together(labels: Ints) -> float:
 
 
 class Indices(NamedTuple):
-    """Over distinct pairs. Each is 1 when the clusterings are equal."""
+    """Pair-counting indices, over distinct pairs. Each is 1 for equal clusterings."""
 
     rand: float
     adjusted_rand: float

@@ -19,13 +19,13 @@ _BLOCK_CELLS = 2**20
 
 @dataclass(frozen=True, eq=False)
 class Consensus:
-    groups: list[Ints]  # items that are drawn as one
-    together: Floats  # groups x groups: the share of runs and pairs in one cluster
+    groups: list[Ints]  # items that are averaged into one row and column
+    together: Floats  # groups x groups: how often a pair of their items shares a cluster
 
 
 @memoised_on("scores")
 def consensus_matrix(analysis: Analysis) -> Consensus:
-    """The consensus matrix by cluster and stability, averaged over groups of neighbours."""
+    """The consensus matrix ordered by cluster and stability, averaged over adjacent items."""
     size = math.ceil(analysis.n_items / MAX_GROUPS)
     pieces = [np.array_split(items, math.ceil(len(items) / size)) for items in members(analysis)]
     return consensus_of([group for groups in pieces for group in groups], sampled_runs(analysis))
@@ -52,7 +52,10 @@ def consensus_of(groups: list[Ints], runs: Ints) -> Consensus:
 
 
 def share_together(tables: Ints, sizes: Ints) -> Floats:
-    """From runs x groups x run clusters. Pairs are of two items, if a group has two."""
+    """Mean consensus between groups, from contingency tables (runs x groups x run clusters).
+
+    An item is not paired with itself, unless it is alone in its group.
+    """
     block = max(1, _BLOCK_CELLS // max(tables[0].size, 1))
     pairs = np.zeros((len(sizes), len(sizes)))
     for start in range(0, len(tables), block):

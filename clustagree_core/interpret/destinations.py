@@ -22,7 +22,7 @@ class Destinations:
 
 
 def destinations(analysis: Analysis, item: int) -> Destinations:
-    """When an item leaves its cluster, it goes to the one that most of its new fellows are from."""
+    """An item's destination is the reference cluster that most of its new cluster mates are in."""
     tables, own = analysis.baseline.tables, analysis.reference.labels[item]
     landed = analysis.runs[:, item]
     fellows = tables[np.arange(len(tables)), :, landed].astype(np.int32)

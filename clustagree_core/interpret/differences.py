@@ -9,7 +9,7 @@ from clustagree_core.pipeline.analysis import Analysis
 
 
 def crossings(analysis: Analysis, name: str) -> Ints:
-    """Labelled items by reference cluster and by the comparison's, with a row for every cluster."""
+    """The contingency table of reference clusters (all of them, as rows) by the comparison's."""
     table = analysis.verdicts[name].comparison.agreement.table
     return np.pad(table, [(0, len(analysis.reference.clusters) - len(table)), (0, 0)])
 

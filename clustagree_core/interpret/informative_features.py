@@ -13,7 +13,7 @@ TELLING_FEATURES = 60
 
 
 def shown_columns(prepared: Prepared, clustering: Clustering | None) -> Ints:
-    """All features, or of very many unordered ones those that differ most, grouped by peak."""
+    """All features or, if they are many and unordered, the most variable, grouped by peak."""
     values = prepared.values
     if prepared.features.ordered or values.shape[1] <= MAX_UNORDERED:
         return np.arange(values.shape[1])

@@ -21,7 +21,7 @@ class Listed:
 
 
 def find_listed(analysis: Analysis, text: str) -> Listed:
-    """Names are in any case, and apart by lines, tabs, commas, semicolons or spaces."""
+    """Match names, ignoring case. Lines, tabs, commas, semicolons, bars or spaces separate them."""
     index = _name_index(analysis)
     names = [text]
     # Coarse separators first, because a name may itself hold the finer ones.

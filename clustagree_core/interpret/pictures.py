@@ -1,4 +1,4 @@
-"""What the pictures of a data set show, apart from their colours."""
+"""Coordinates for the pictures of a data set: projections, graphs and modularity."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -8,7 +8,7 @@ from clustagree_core._support.arrays import Ints
 from clustagree_core.agreement.matching import UNLABELLED
 
 MIN_SIZE = 3
-MAX_PARTS = 10  # a group needs a tenth of its cluster, or every few strays would count as one
+MAX_PARTS = 10  # a group needs a tenth of its cluster, so that a few stray items do not form one
 
 
 @dataclass(frozen=True, eq=False)

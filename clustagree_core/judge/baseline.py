@@ -1,4 +1,4 @@
-"""What noise alone does: the runs scored against the reference, overall and for each item."""
+"""The null distribution: agreement of the runs with the reference, overall and per item."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from clustagree_core.agreement.counts import contingencies, item_counts, overall
 from clustagree_core.agreement.measures import Weights, agreement
 from clustagree_core.judge.thresholds import fewest_runs, threshold_rank
 
-MOVED_SHARE = 0.25  # of its cluster: an item that fails with less has moved
+MOVED_SHARE = 0.25  # a flagged item that keeps less than this share of its cluster has moved
 BLOCK_VALUES = 2**18  # local values held at once, so that memory does not grow with the items
 
 
@@ -27,8 +27,8 @@ class Baseline:
     stability: Floats  # for each item: share of runs with more than half of its cluster
     thresholds: dict[float, Floats]  # for each item
     flagged_by_noise: dict[float, Ints]  # for each run: items below their threshold
-    moved_by_noise: dict[float, int]  # over all runs: those of them that left their cluster
-    at_or_below: Ints  # comparisons x items: runs no higher than the comparison's local value
+    moved_by_noise: dict[float, int]  # summed over runs: flagged items that also left their cluster
+    at_or_below: Ints  # comparisons x items: count of runs at or below the observed local agreement
 
     def local_values(self, cluster: int, run_labels: Ints) -> Floats:
         """One item's local agreement in every run, from its reference cluster and run labels."""
@@ -100,7 +100,7 @@ def score_runs(
 
 
 def _with_lone(by_run_cluster: Any, value: int) -> Any:
-    """With a first column for an item that a run leaves in no cluster."""
+    """Prepend a column for items that a run leaves unclustered."""
     return np.insert(by_run_cluster, 0, value, axis=1)
 
 

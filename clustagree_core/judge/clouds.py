@@ -1,6 +1,6 @@
-"""Whether a partition is tighter than the best cut through data that has no groups.
+"""A Monte Carlo test of whether a partition is tighter than those of unclustered data.
 
-That data is a random rotation of the items, which keeps their covariance exactly.
+The null data is a random rotation of the items, which keeps their covariance exactly.
 """
 
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from clustagree_core.methods.kmeans import polished_copies
 
 ROTATIONS, BATCH = 200, 20
 STARTS = 10
-COMPONENTS = 10  # or one for each cluster: groups show in the leading ones
+COMPONENTS = 10  # at least; more with many clusters. Groups show in the leading components
 MAX_ITEMS, ITEMS_PER_CLUSTER = 300, 10
 OUTLIER_FACTOR, OUTLIER_DEVIATIONS = 1.6, 4.5
 
@@ -37,7 +37,7 @@ class Cut:
         return cls(principal_components(points[rows], count), labels, rng)
 
     def beats(self, alpha: float, *, gradient: bool = False) -> bool:
-        """Is it tighter than all but `alpha` of the cuts through normal clouds, or flat gradients?
+        """Test at level `alpha` against a Gaussian null, or a uniform one if `gradient`.
 
         Rotations are made only until the answer is plain.
         """

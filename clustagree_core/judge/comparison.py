@@ -25,12 +25,12 @@ class Comparison:
     baseline: Baseline  # on the same items
     p_value: float
     local_p_values: Floats
-    shuffled: Floats  # overall agreement of its labels dealt out at random
+    shuffled: Floats  # overall agreement under random permutations of its labels
     misclassified: Ints  # positions of items outside the best one-to-one matching
 
     @property
     def has_single_cluster(self) -> bool:
-        """On either side."""
+        """Whether the reference or the comparison has only one cluster."""
         return any(np.count_nonzero(self.agreement.table.sum(axis)) == 1 for axis in (0, 1))
 
 
@@ -49,7 +49,10 @@ def score(
     alphas: Iterable[float],
     seed: int,
 ) -> Scores:
-    """`others` are numbered to match the reference. Those on equal items share one pass."""
+    """Score the runs and `others`, which must be numbered to match the reference.
+
+    Comparisons that label the same items share one pass over the runs.
+    """
     everything = np.arange(len(reference)).tobytes()
     by_items: defaultdict[bytes, list[int]] = defaultdict(list, {everything: []})
     for position, labels in enumerate(others):

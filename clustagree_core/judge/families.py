@@ -1,4 +1,4 @@
-"""Samples that are all but copies of each other, as several from one patient are.
+"""Families of near-duplicate samples, such as several from one patient.
 
 They are not independent evidence: in threes, the samples of any cloud look like subtypes.
 """
@@ -8,12 +8,12 @@ import numpy as np
 from clustagree_core._support.arrays import Floats, Ints, Mask
 
 LARGEST = 10
-STEP = 0.75  # the farthest relative is at most this far, beside the nearest stranger
-FEWEST = 8  # fewer families are the conditions of an experiment, not a sample of anything
+STEP = 0.75  # largest ratio of the distances to the farthest relative and the nearest non-relative
+FEWEST = 8  # with fewer families, they are taken to be the conditions of an experiment
 
 
 def one_of_each_family(points: Floats, labels: Ints, sources: Ints) -> Mask:
-    """Samples with equal `sources` are known to be related. Others show it by their closeness."""
+    """Keep one sample per family, found from equal `sources` or else from closeness."""
     fewest = max(FEWEST, 2 * len(np.unique(labels)))
     named = np.ones(len(points), bool)
     named[np.unique(np.column_stack([sources, labels]), axis=0, return_index=True)[1]] = False
@@ -24,7 +24,10 @@ def one_of_each_family(points: Floats, labels: Ints, sources: Ints) -> Mask:
 
 
 def _later_relatives(points: Floats, labels: Ints) -> Mask:
-    """A family that makes up a cluster is a subtype and stays, unless most samples have one."""
+    """Which samples are relatives of an earlier one.
+
+    A family that dominates its cluster is kept as a subtype, unless most samples have relatives.
+    """
     from clustagree_core.kernels.distances import nearest_neighbours
 
     n = len(points)

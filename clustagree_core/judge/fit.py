@@ -23,7 +23,7 @@ def fits_centre(
     """
     n_features = values.shape[1]
     count = int(np.clip(RANDOM_VALUES // n_features, 200, RANDOM_PROFILES))
-    # Not the items' own values shuffled: a few of those fall back into place too often.
+    # Gaussian noise, because permuting few values too often restores the original order.
     random = standardize(np.random.default_rng([seed, 4]).normal(size=(count, n_features)))
     offsets = (centres**2).sum(axis=1) - 2 * random @ centres.T
     by_chance = offsets.min(axis=1) + (random**2).sum(axis=1)

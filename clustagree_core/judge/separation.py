@@ -1,5 +1,6 @@
-"""Whether each cluster is a group of its own. Stability cannot tell: any cut through a cloud that
-is longer than it is wide comes back.
+"""Whether each cluster is separate from the others.
+
+Stability cannot tell: a split of one elongated cloud of points is stable too.
 """
 
 from dataclasses import dataclass
@@ -16,9 +17,9 @@ from clustagree_core.methods.steps import nearest_centre
 SEPARATE, GRADED, NOT_SEPARATE, TOO_SMALL = "separate", "graded", "not separate", "too small"
 
 FEWEST_MEMBERS = 5
-OWN_SHARE = 0.75  # of itself and the small clusters that are tested with it
+OWN_SHARE = 0.75  # a cluster's least share of the items, when small clusters are merged into it
 ALPHA = 0.05
-BORDER_DENSITY = 0.5  # of that at the centres
+BORDER_DENSITY = 0.5  # highest density between two separate clusters, relative to their centres
 NEIGHBOURS = 10
 MAX_ITEMS = 4000
 _STREAM = 6
@@ -88,7 +89,8 @@ def judge_separation(
         if rest:
             continue
         guests = np.flatnonzero(hosts == cluster)
-        if sizes[cluster] < OWN_SHARE * sizes[guests].sum():  # what passed is more than it
+        # The merged small clusters may be why it passed.
+        if sizes[cluster] < OWN_SHARE * sizes[guests].sum():
             groups[at] = tuple(guests.tolist())
             continue
         others = large[large != cluster]
@@ -103,7 +105,7 @@ def judge_separation(
 
 
 def one_cloud(labels: Ints) -> Separation:
-    """What is said when nothing parts the clusters."""
+    """The result when no cluster is separate from the others."""
     large = _sizes(labels) >= FEWEST_MEMBERS
     words = tuple(NOT_SEPARATE if enough else TOO_SMALL for enough in large)
     return Separation(words, (tuple(np.flatnonzero(large).tolist()),) if large.any() else ())
@@ -114,7 +116,7 @@ def _sizes(labels: Ints) -> Ints:
 
 
 def _subsample(labels: Ints, rng: np.random.Generator) -> Ints:
-    """At random, but with some of every cluster."""
+    """A random subsample that includes every cluster."""
     order = rng.permutation(len(labels))
     firsts = order[np.unique(labels[order], return_index=True)[1]]
     return np.union1d(order[:MAX_ITEMS], firsts)
@@ -125,7 +127,7 @@ def _has_items(clusters: Clusters, labels: Ints) -> bool:
 
 
 def _islands(points: Floats, labels: Ints) -> list[int]:
-    """The clusters that no item's neighbours lead into or out of."""
+    """Clusters with no edge to another cluster in the nearest-neighbour graph."""
     from clustagree_core.kernels.distances import nearest_neighbours
 
     neighbours = nearest_neighbours(points, min(NEIGHBOURS, len(points) - 1))[0]
@@ -153,7 +155,7 @@ def _tree(clusters: Clusters, centres: Floats, sizes: Ints) -> dict[Clusters, li
 
 
 def _has_sparse_border(points: Floats, centres: Floats) -> bool:
-    """Among many items, any bend in a gradient beats a straight one. So ask for a real dip too."""
+    """Whether density dips between two centres. Without a dip, a curved gradient could pass."""
     step = centres[1] - centres[0]
     along = (points - centres[0]) @ step / max(step @ step, 1e-300)
     first, border, second = ((np.abs(along - at) < 1 / 6).sum() for at in (0, 0.5, 1))

@@ -1,4 +1,4 @@
-"""Checks that the paper's rule lacks: by itself it calls two clusterings of pure noise agreeing."""
+"""A permutation test for structure. Without it, two clusterings of pure noise can agree."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ NEIGHBOURS = 10
 MARGIN, MARGIN_FEATURES = 0.03, 20
 MAX_ITEMS = 2000
 MAX_VALUES = 400_000
-FARTHEST = 10  # times the usual distance: one stray value must not outweigh all the others
+FARTHEST = 10  # distances are capped at this multiple of the median, to limit outliers
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Structure:
     """Do the features vary together? That does not yet show that clusters are separate."""
 
     present: bool
-    ratio: float  # distance between neighbours, over the same in shuffled data
+    ratio: float  # mean distance between neighbours, divided by that in shuffled data
     p_value: float
 
 
@@ -52,7 +52,7 @@ def check_structure(values: Floats, *, standardized: bool, seed: int) -> Structu
 
 
 def _subsample(values: Floats, rng: np.random.Generator) -> Floats:
-    """Copies of a row would pass for structure. They count only when a few profiles are all."""
+    """Duplicate rows would look like structure, so drop them unless very few rows are distinct."""
     rows = values[distinct_rows(values)]
     if 1 < len(rows) <= np.sqrt(len(values)):
         rows = values

@@ -38,5 +38,5 @@ def p_value(at_or_below: Any, runs: int) -> Any:
 
 
 def is_close_call(p: float, alpha: float, runs: int) -> bool:
-    """Whether another set of as many runs could well give the other verdict."""
+    """Whether Monte Carlo error could change the verdict."""
     return abs(p - alpha) < 2 * math.sqrt(alpha * (1 - alpha) / runs)

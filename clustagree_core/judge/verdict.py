@@ -15,7 +15,7 @@ MOVED, REGROUPED = "moved", "regrouped"
 CORE, BORDERLINE, UNSTABLE, EXCLUDED = "core", "borderline", "unstable", "excluded"
 
 MAX_CHANCE_PASS = 0.05
-LEAST_RAND = 0.25  # adjusted: below it, to pass shows only that the runs are wild
+LEAST_RAND = 0.25  # adjusted Rand index; below it, a pass shows only that the runs are unstable
 CORE_STABILITY, UNSTABLE_STABILITY = 0.8, 0.5
 
 
@@ -44,7 +44,7 @@ def reach_verdict(comparison: Comparison, alpha: float, *, structure: bool) -> V
     baseline, agreement = comparison.baseline, comparison.agreement
     limit = threshold(baseline.overall, alpha)
     chance_pass = float((comparison.shuffled >= limit).mean())
-    # A few wild runs can lower the threshold to chance. To be as close as most runs still tells.
+    # Outlying runs can lower the threshold to chance, so use the median if it is reached.
     typical = float(np.median(baseline.overall))
     if agreement.overall >= typical:
         chance_pass = float((comparison.shuffled >= typical).mean())

@@ -1,4 +1,4 @@
-"""Runs that stand for another cohort: cluster some of the samples, and place all by the result.
+"""Runs that mimic another cohort: cluster a subsample, then assign every sample to it.
 
 Noise on each value will not do for samples. Over thousands of genes it averages out and moves no
 one, though other patients would have given other clusters.
@@ -24,7 +24,7 @@ def cohort_size(reference: Ints, factor: float = 1) -> int:
 
 
 def draw(plan: RunPlan, runs: range) -> Ints:
-    """Runs x drawn samples. A whole cohort would hardly miss a cluster, so no draw does."""
+    """Runs x drawn samples. Every draw includes every cluster, as a real cohort would."""
     n = len(plan.values)
     size = max(cohort_size(plan.reference, plan.factor), min(n, plan.choice.n_clusters(plan.k)))
     lots = plan.random_words(runs, n)

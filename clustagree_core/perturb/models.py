@@ -1,4 +1,4 @@
-"""Ways to make a copy of the data that could as well have been measured."""
+"""Perturbation models: ways to simulate another measurement of the data."""
 
 import numpy as np
 

@@ -19,21 +19,22 @@ _CLUSTERING_STREAM, _PERTURBING_STREAM = 1, 2
 
 @dataclass(frozen=True, kw_only=True)
 class Perturbation:
-    """One way of making the copies."""
+    """A perturbation model: how it copies the data, and the words that describe it."""
 
     name: str
     title: str
     summary: str  # completes "Each run ..."
     runs: str  # what its runs are, in the plural
     cause: str  # what moves items in them
-    shown: str  # what is known of an item that stays in place
+    shown: str  # describes an item that is stable under this model
     make_copies: Callable[["RunPlan", range], Floats]  # -> runs x items x features
-    # Where a copy holds only some items: from their labels to those of all.
+    # For models that subsample: extends a subsample's labels to all items.
     place: Callable[["RunPlan", range, Ints], Ints] | None = None
-    cost: tuple[float, float, float] = (0, 0, 0)  # seconds for a copy, a value and a pair's value
+    # Seconds per copy, per value, and per value for each pair.
+    cost: tuple[float, float, float] = (0, 0, 0)
 
     def seconds(self, items: str, n: int, d: int) -> float:
-        """Roughly, for one copy."""
+        """The estimated time to make one copy."""
         each, by_value, by_pair = self.cost
         return each + n * d * (by_value + by_pair * (n if items == "genes" else d))
 
@@ -55,7 +56,7 @@ class RunPlan:
     factor: float  # multiplies the errors, however they are made
     scatter: Scatter | None
     hidden: float
-    measured_seconds: float = 0.0  # on the data itself, for a method that gives no formula
+    measured_seconds: float = 0.0  # time to cluster the real data, for methods with no cost formula
 
     @cached_property
     def seconds_per_run(self) -> float:

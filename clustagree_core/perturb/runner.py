@@ -20,7 +20,7 @@ class RunStore:
     """
 
     def __init__(self, labels: Ints, sigma: float | None) -> None:
-        self.sigma = sigma  # the estimate that they began with
+        self.sigma = sigma  # the noise estimate that these runs were made with
         self._buffer = labels
         self._count = len(self._buffer)
         self._growing = threading.Lock()
@@ -28,7 +28,7 @@ class RunStore:
     @property
     def labels(self) -> Ints:
         """Runs x items."""
-        count = self._count  # before the buffer, which may be replaced by a longer one
+        count = self._count  # read first, since another thread may swap in a longer buffer
         return self._buffer[:count]
 
     def extend(self, plan: RunPlan, total: int, workers: Workers, progress: Progress) -> None:

@@ -20,8 +20,8 @@ class Draft:
     kept: Ints  # each row's position among the input's
     notes: Texts  # for each row of the input
     steps: list[str]
-    noise: Floats | None = None  # the deviation of each value, where replicates give it
-    scatter: Scatter | None = None  # likewise
+    noise: Floats | None = None  # the standard deviation of each value, from replicates
+    scatter: Scatter | None = None  # also only with replicates
 
     @classmethod
     def of(cls, items: str, values: Floats, design: Design, steps: list[str]) -> Self:
@@ -53,7 +53,7 @@ class Draft:
             self.scatter = self.scatter and self.scatter.of_features(columns)
 
     def divide(self, scales: Floats) -> None:
-        """Each row by its scale."""
+        """Divide each row by its scale."""
         self.values = self.values / scales[:, np.newaxis]
         self.noise = None if self.noise is None else self.noise / scales[:, np.newaxis]
         self.scatter = self.scatter and self.scatter.divided(scales)

@@ -9,7 +9,7 @@ NEIGHBOURS = 10
 
 
 def fill_gaps(values: Floats, design: Design) -> Floats:
-    """Fill the NaNs of genes x columns: along time where a course allows, else from like genes."""
+    """Impute NaNs in genes x columns: by interpolation in time, or else from similar genes."""
     filled = values.copy()
     if design.ordered:
         for course in design.courses():

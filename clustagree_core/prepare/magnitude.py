@@ -1,4 +1,4 @@
-"""Values that clustering cannot take as they are, unless they are standardised."""
+"""Unstandardised values whose magnitude would spoil the distances."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from clustagree_core.prepare.draft import Draft
 
 STRAY_FACTOR = 20
 SMALLEST_SPREAD = 1e-6
-HIGHEST_LEVEL = 1e3  # in spreads: float32 then still has four digits for the differences
+HIGHEST_LEVEL = 1e3  # in multiples of the spread; float32 then keeps four digits of the differences
 
 
 def _middle_and_spread(values: Floats) -> tuple[float, float]:

@@ -1,4 +1,4 @@
-"""Steadying each gene's variance with those of similar genes (Smyth 2004; Law et al. 2014).
+"""Empirical Bayes moderation of the genes' variances (Smyth 2004; Law et al. 2014).
 
 The results are those of limma's `eBayes(trend = TRUE)`.
 """
@@ -12,7 +12,7 @@ from clustagree_core._support.arrays import Floats, Ints, Mask
 
 class Moderated(NamedTuple):
     variances: Floats
-    prior_freedom: float  # how many degrees of freedom the other genes are worth; may be infinite
+    prior_freedom: float  # the prior's degrees of freedom; may be infinite
 
 
 def moderate(variances: Floats, freedom: Ints, levels: Floats) -> Moderated:
@@ -32,7 +32,7 @@ def moderate(variances: Floats, freedom: Ints, levels: Floats) -> Moderated:
     basis = _spline_basis(levels, known)
     coefficients, _, rank, _ = np.linalg.lstsq(basis[known], logs)
     trend = basis @ coefficients
-    # What the log variances scatter about the trend, beyond their sampling error.
+    # The variance of the log variances about the trend, less their sampling variance.
     excess = ((logs - trend[known]) ** 2).sum() / (len(logs) - rank) - polygamma(1, halves).mean()
     if excess <= 1e-8:
         return Moderated(np.exp(trend), np.inf)

@@ -35,8 +35,8 @@ class Prepared:
 
     items: str  # "genes" or "samples"
     values: Floats  # analysed items x features
-    noise: Floats | None = None  # the deviation of each of `values`, where replicates give it
-    scatter: Scatter | None = None  # likewise
+    noise: Floats | None = None  # the standard deviation of each value, from replicates
+    scatter: Scatter | None = None  # also only with replicates
     spreads: Floats  # what each item was divided by in standardising
     features: Design
     standardized: bool
@@ -184,7 +184,7 @@ def log_values(
 
 
 def _usable_samples(table: Table, design: Design, options: Preparation) -> Draft:
-    # A gene that most samples lack is the gene's fault, and is set aside in its turn.
+    # Genes missing in most samples do not count against a sample; they are dropped later.
     measured = table.values[np.isnan(table.values).mean(axis=1) <= 0.5]
     draft = Draft.of("samples", (measured if len(measured) else table.values).T, Design(()), [])
     omitted = np.array([not sample.include for sample in design.samples])

@@ -27,7 +27,7 @@ class SampleQuality:
 
     @property
     def odd_samples(self) -> list[str]:
-        """Those much further from their closest replicate than is usual in this experiment."""
+        """Outlying samples: unusually far from their closest replicate."""
         distances = {}
         for group in self.design.groups():
             for sample in group if len(group) > 1 else ():
@@ -48,7 +48,7 @@ class SampleQuality:
 
 
 def sample_quality(table: Table, design: Design, options: Preparation) -> SampleQuality:
-    """On the log values of all genes, or of an evenly spaced share of them."""
+    """Computed on the log values of all genes, or of an evenly spaced subset."""
     included = design.included()
     if len(included) > MAX_SAMPLES:
         raise InputError(f"The samples are compared only when there are at most {MAX_SAMPLES:,}.")

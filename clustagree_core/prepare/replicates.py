@@ -35,7 +35,7 @@ class Spread:
         return cls(means, sizes, _ratio(np.asarray(squares), np.maximum(sizes - 1, 0).sum(axis=1)))
 
     def p_values(self) -> Floats:
-        """Of the F-test that the groups' means are equal."""
+        """P-values of the F-test that the groups' means are equal."""
         from scipy.special import fdtrc
 
         n_groups, n_values = (self.sizes > 0).sum(axis=1), self.sizes.sum(axis=1)
@@ -48,7 +48,7 @@ class Spread:
         return np.nan_to_num(fdtrc(n_groups - 1, n_values - n_groups, f), nan=1.0)
 
     def deviations(self) -> Floats:
-        """Of one measurement of each gene. A gene without a pair takes the typical one."""
+        """Each gene's standard deviation. A gene without replicates takes the typical one."""
         known = self.within[np.isfinite(self.within)]
         return np.sqrt(
             np.nan_to_num(self.within, nan=float(np.median(known)) if len(known) else 0.0)
@@ -56,7 +56,7 @@ class Spread:
 
 
 def can_estimate_noise(groups: list[list[int]]) -> bool:
-    """A stray duplicate column says too little about any one gene."""
+    """Whether there are enough replicates to estimate each gene's noise."""
     replicated = sum(len(group) > 1 for group in groups)
     return len(groups) > 1 and replicated >= max(2, len(groups) / 2)
 
@@ -77,7 +77,7 @@ def drop_flat_genes(draft: Draft, fdr: float) -> None:
 
 
 def moderated_variances(draft: Draft) -> Floats:
-    """For each row of the input. Ask before filtering, which favours genes that seem quiet."""
+    """Variances for all input rows. Call before filtering, which favours underestimated ones."""
     spread = Spread.of(draft.values, draft.design.groups())
     levels = _ratio(np.nansum(draft.values, axis=1), spread.sizes.sum(axis=1))
     freedom = np.maximum(spread.sizes - 1, 0).sum(axis=1)
@@ -114,7 +114,7 @@ def _scatter(draft: Draft, spread: Spread, variances: Floats, averaged: bool) ->
     of_mean = variances[:, np.newaxis] / np.maximum(spread.sizes, 1)
     # The expected value has an error of its own, beside that of the repeat's value.
     squares = 2 * of_mean if averaged else of_mean[:, group_of] + variances[:, np.newaxis]
-    directions, silent = residuals.copy(), ~residuals.any(axis=1)  # those err on their own
+    directions, silent = residuals.copy(), ~residuals.any(axis=1)  # these get independent errors
     directions[silent] = np.random.default_rng(0).normal(size=directions[silent].shape)
     return Scatter(
         offsets=np.zeros_like(squares) if averaged else -residuals,

@@ -10,11 +10,11 @@ from clustagree_core._support.arrays import Floats, Ints, Mask
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Scatter:
-    """How a repeat would scatter about what this experiment leads one to expect."""
+    """The predictive distribution of a repeat of the experiment."""
 
     offsets: Floats  # genes x features: the expected value less the measured; 0 for a group's mean
-    deviations: Floats  # genes x features: of a repeat's value about the expected one
-    # Genes x libraries, each row of length 1. Genes whose rows are alike err together.
+    deviations: Floats  # genes x features: a repeat's standard deviation about the expected value
+    # Genes x libraries, each row of unit length. Similar rows give correlated errors.
     residuals: Floats
     freedom: int  # of the residuals
 

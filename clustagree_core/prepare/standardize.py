@@ -13,19 +13,19 @@ def extremes(values: Floats) -> tuple[Floats, Floats]:
 
 
 def is_constant(values: Floats) -> Mask:
-    """With a tolerance, because a row of 0.1s has a deviation of 1e-17."""
+    """Which rows are constant, within a tolerance for rounding error."""
     low, high = extremes(values)
     constant: Mask = high - low <= 1e-10 * np.maximum(np.abs(low), np.abs(high))
     return constant
 
 
 def deviations(values: Floats) -> Floats:
-    """Each row's n-1 deviation, or 1 for a row that has none."""
+    """Each row's sample standard deviation, or 1 for a constant row."""
     return np.where(is_constant(values), 1, values.std(axis=1, ddof=1))
 
 
 def standardize(values: Floats) -> Floats:
-    """Each row to mean 0 and deviation 1."""
+    """Scale each row to mean 0 and standard deviation 1."""
     centred: Floats = values - values.mean(axis=1, keepdims=True)
     return centred / deviations(values)[:, np.newaxis]
 

@@ -11,7 +11,7 @@ from clustagree_core.present.separation import MEANINGS
 
 @memoised
 def cluster_table(analysis: Analysis) -> pd.DataFrame:
-    """A row for each reference cluster. Lowest and Highest are of its items' mean agreement."""
+    """A row for each reference cluster. Lowest and Highest refer to mean local agreement."""
     baseline, core = analysis.baseline, is_core(analysis)
     separation, name_of = analysis.separation, analysis.reference.name_of
     return pd.DataFrame(

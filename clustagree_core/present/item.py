@@ -73,7 +73,7 @@ def item_sentence(analysis: Analysis, item: int) -> str:
 
 
 def flag_reasons(analysis: Analysis, item: int) -> list[str]:
-    """A sentence for each comparison that flags it, then one each for the rest and the silent."""
+    """A sentence per comparison that flags it; then those that do not, or give it no label."""
     sentences, passing, silent = [], [], []
     for name, verdict in analysis.verdicts.items():
         other, comparison = analysis.compared[name], verdict.comparison

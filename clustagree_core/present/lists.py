@@ -28,7 +28,7 @@ def missed_sentence(listed: Listed) -> str:
 
 
 def list_sentence(analysis: Analysis, items: Ints) -> str:
-    """Of two or more items."""
+    """Where two or more listed items are, and how often they cluster together."""
     reference = analysis.reference
     counts = np.bincount(reference.labels[items])
     clusters = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
@@ -44,7 +44,7 @@ def list_sentence(analysis: Analysis, items: Ints) -> str:
 
 
 def drawn_items(analysis: Analysis, items: Ints) -> Ints:
-    """As many of these as can be told apart, by cluster and with the most stable first."""
+    """The subset that is drawn, ordered by cluster and then by decreasing stability."""
     keys = -analysis.baseline.stability[items], analysis.reference.labels[items]
     return evenly_spaced(items[np.lexsort(keys)])
 

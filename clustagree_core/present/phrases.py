@@ -15,6 +15,6 @@ def count_of(analysis: Analysis, count: int) -> str:
 
 
 def percent(share: float) -> str:
-    """Only none is 0%, and only all is 100%."""
+    """A rounded percentage that reads 0% or 100% only when that is exact."""
     text = f"{share:.0%}"
     return {"0%": "under 1%", "100%": "over 99%"}.get(text, text) if 0 < share < 1 else text

@@ -15,7 +15,7 @@ from clustagree_core.present.overviews import MAX_PANELS
 
 
 def share_choices(analysis: Analysis) -> dict[float, str]:
-    """A value of the setting `share` for each majority, and the present one."""
+    """Choices for the setting `share`: one for each possible majority, and the current value."""
     count = len(analysis.clusterings)
     shares = {needed: needed / count for needed in range(count // 2 + 1, count + 1)}
     shares[votes_needed(analysis)] = analysis.settings.share

@@ -34,7 +34,7 @@ def data_line(of: Study | Analysis) -> str:
 
 
 def context_line(analysis: Analysis) -> str:
-    """What the results are of."""
+    """One line that names the data and settings behind the results."""
     reference = analysis.reference
     parts = (
         data_line(analysis),
@@ -45,7 +45,7 @@ def context_line(analysis: Analysis) -> str:
 
 
 def match_sentence(analysis: Analysis, name: str) -> str:
-    """The count, which is read first."""
+    """How many items match between the comparison and the reference."""
     verdict, title = analysis.verdicts[name], analysis.compared[name].title
     n_compared, n_apart = len(verdict.comparison.items), len(verdict.comparison.misclassified)
     text = (
@@ -60,7 +60,7 @@ def match_sentence(analysis: Analysis, name: str) -> str:
 
 
 def verdict_reason(analysis: Analysis, name: str) -> str:
-    """Whether the rest is more than chance. It follows the verdict's word and a colon."""
+    """The reason for the verdict, written to follow the verdict's word and a colon."""
     verdict, items, model = analysis.verdicts[name], analysis.prepared.items, analysis.model
     if verdict.word == AGREE and not len(verdict.comparison.misclassified):
         return "the clusters are the same."
@@ -83,7 +83,7 @@ def verdict_sentence(analysis: Analysis, name: str) -> str:
 
 
 def method_cautions(analysis: Analysis) -> str:
-    """Those that the Data page could not yet show."""
+    """The cautions raised by clustering, without those from reading and preparing the data."""
     return " ".join(caution for caution in analysis.cautions if caution not in analysis.notes)
 
 
@@ -121,7 +121,7 @@ def verdict_figures(analysis: Analysis, name: str) -> str:
 
 
 def moved_sentence(analysis: Analysis, names: list[str]) -> str:
-    """For comparisons that cover the same items."""
+    """What the comparisons moved. They must all cover the same items."""
     moves = [f"{analysis.verdicts[n].n_moved:,} by {analysis.compared[n].title}" for n in names]
     by_noise = _roughly(analysis.verdicts[names[0]].noise_moves_mean)
     return f"Flagged as moved: {joined(moves)}. A run moves {by_noise} on average."
@@ -171,7 +171,7 @@ def status_sentence(analysis: Analysis) -> str:
 
 @memoised
 def promise_sentence(analysis: Analysis) -> str:
-    """What `core` does not show, or what else counts against those that have it."""
+    """Caveats on what the status `core` means in this analysis."""
     core, items, told = is_core(analysis), analysis.prepared.items, []
     if core.any() and analysis.model not in (REPEAT, COHORT):
         lacking = items == "genes" and analysis.prepared.noise is None
@@ -200,7 +200,7 @@ def ambiguous_sentence(analysis: Analysis) -> str:
 
 
 def coverage_sentence(analysis: Analysis, names: list[str]) -> str:
-    """For comparisons that cover the same items. Empty when that is all of them."""
+    """Which items these comparisons cover, the same for each. Empty when they cover all."""
     covered = len(analysis.verdicts[names[0]].comparison.items) if names else analysis.n_items
     if covered == analysis.n_items:
         return ""

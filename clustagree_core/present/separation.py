@@ -1,4 +1,4 @@
-"""Whether there are groups at all, and which clusters are groups: the first thing to be told."""
+"""Sentences on whether the data has structure, and which clusters are separate."""
 
 from collections.abc import Sequence
 

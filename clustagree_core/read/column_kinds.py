@@ -102,7 +102,8 @@ def statistics_among(sheet: Sheet, numeric: Sequence[int]) -> set[int]:
         found |= headed(_LIMMA_LETTERS)
     stems = {_without(_AVERAGE, heading) for heading in everything} - {""}
     found |= {j for j in headed(_SPREAD) if _without(_SPREAD, words[j]) in stems}
-    if 2 * len(clusters := headed(_CLUSTER)) <= len(numeric):  # else the samples are clusters
+    # Otherwise these are data columns named after clusters.
+    if 2 * len(clusters := headed(_CLUSTER)) <= len(numeric):
         found |= {j for j in clusters if share(j, r"(-?\d{1,3}([.,]0)?)?") == 1}
     # Fold changes and means are summaries beside samples, but without any they are the data.
     if len(set(numeric) - found - folds - averages) < 2:

@@ -72,7 +72,7 @@ def find_id_column(sheet: Sheet, candidates: Sequence[int]) -> int | None:
         return next(names, first)
     if is_id_heading(headings[last], strictly=True):
         return last
-    if is_row_numbers(columns[first]):  # names serve better, but labels are not names
+    if is_row_numbers(columns[first]):  # prefer a column of names, but not one of labels
         named = next(names, None)
         if named is not None and (is_id_heading(headings[named]) or named == first + 1):
             return named
@@ -98,4 +98,5 @@ def _is_numeric_ids(sheet: Sheet, j: int) -> bool:
     if matches(cells, r"-[0-9].*|[0-9]*[.,][0-9]+").any() or distinct_share(cells) <= 0.5:
         return False
     stems = [re.sub(r"[0-9]+", "", heading) for heading in sheet.headings]
-    return not sheet.headings[j] or stems.count(stems[j]) == 1  # `s1` has siblings such as `s2`
+    # A sample's heading, like `s1`, shares its stem with others.
+    return not sheet.headings[j] or stems.count(stems[j]) == 1

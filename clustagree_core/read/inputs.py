@@ -55,12 +55,12 @@ class Inputs:
 
     @cached_property
     def key(self) -> str:
-        """Of all that preparation depends on."""
+        """A fingerprint of the inputs that preparation depends on."""
         return fingerprint(self.table.key, self.design, self.genes and self.genes.ids)
 
     @cached_property
     def annotations_key(self) -> str:
-        """Of everything else."""
+        """A fingerprint of the labels, annotations, gene sets, file names and notes."""
         frames = self.samples.annotations if self.samples else None, self.descriptions
         texts = [None if frame is None else frame.to_dict("list") for frame in frames]
         return fingerprint(self.labels, texts, self.gene_sets, self.origins, self.notes)
@@ -78,7 +78,7 @@ class Inputs:
         return annotations
 
     def labels_of(self, labels: str | Labelling, items: str) -> tuple[str, tuple[str, ...]]:
-        """Their name, and a label or "" for each gene or sample of the table."""
+        """The label set's name, and a label or "" for each gene or sample of the table."""
         if isinstance(labels, Labelling):
             ids = self.table.ids if items == "genes" else self.table.columns
             return labels.name, labels_for(labels, ids)
@@ -118,7 +118,7 @@ class Inputs:
         )
 
     def read_again(self, layout: Layout, items: str) -> Self:
-        """The same file in another way, with those of the other files that still apply."""
+        """Re-read the data with another layout, keeping the other files that still apply."""
         if self.source is None:
             raise InputError("Load the original file to read it in another way.")
         new = replace(self, table=read_table(self.source, layout), layout=layout)

@@ -89,7 +89,7 @@ def _for_each(job: Callable[[int], T], columns: Sequence[int], cells: int) -> li
 
 
 def _decimal_mark(sheet: Sheet, columns: list[Column], fractions_from: list[int | None]) -> str:
-    """The mark that most of the telling cells use. `0,5` tells; `1,046` and `12` do not."""
+    """The decimal mark of most unambiguous cells: `0,5` counts, but `1,046` and `12` do not."""
     typed = [pair for pair in zip(columns, fractions_from, strict=True) if _is_text(pair[0])]
     marked = stacked(_with_marks(column, row)[:_SAMPLE] for column, row in typed)
     with_point, with_comma = (matches(marked, NUMBER_WITH[mark]) for mark in ".,")

@@ -42,8 +42,8 @@ class Table:
     column_annotations: pd.DataFrame = field(default_factory=pd.DataFrame)
     skipped: tuple[SkippedRow, ...] = ()
     notes: tuple[str, ...] = ()  # what the reader decided or noticed, a sentence each
-    format: str = "data frame"  # in words
-    sheets: tuple[str, ...] = ()  # all those of a workbook
+    format: str = "data frame"  # a description for the user
+    sheets: tuple[str, ...] = ()  # the names of all sheets, for a workbook
     sheet: str = ""  # the one that was read
     headings: tuple[str, ...] = ()  # all that can be picked as the id or as sample columns
     doubt: str = ""  # why the sample columns must be chosen before any analysis

@@ -48,7 +48,7 @@ def _first_table(grids: Iterable[Grid]) -> Grid:
         if not grid.tab:
             return grid
         numbers = sorted(sum(map(is_number, row)) for row in top_rows(grid))
-        width = numbers[-3:][0]  # that three rows reach
+        width = numbers[-3:][0]  # the third widest row of numbers
         if width >= 3:
             return grid
         tried.append((width, len(grid.lines), grid))

@@ -15,8 +15,8 @@ from clustagree_core.studies.trials import FOLDS, Trials
 MISCLASSIFIED = ".misclassified"  # ends the name of a column that compares with known classes
 # Scores this close to the best count as equally good.
 TIES = {"silhouette": 0.01, "stability": 0.05}
-SHARP_STEP = 0.1  # of the gap: a climb that ends so steeply is clear even if a plateau follows
-FALL_LEFT = 0.05  # the figure of merit has levelled off with this share of its fall to go
+SHARP_STEP = 0.1  # a rise in the gap this large marks a clear K, even before a plateau
+FALL_LEFT = 0.05  # the figure of merit has levelled off when this share of its drop remains
 DECLINED = "The data does not single out a number of clusters."
 
 Advice = tuple[int | None, tuple[str, ...]]  # the K suggested, if any, and what to say
@@ -38,7 +38,7 @@ def favoured(table: pd.DataFrame, setting: str) -> dict[str, list[float]]:
 
 
 def is_clear(table: pd.DataFrame, near_peak: Sequence[float], study: Study) -> bool:
-    """Whether the gap has a narrow peak or a sharp corner inside the range, or says 1 of noise."""
+    """Whether the gap has a narrow peak or a sharp elbow, or gives K = 1 for unstructured data."""
     k, gap = near_peak[0], table.set_index("k")["gap"].dropna()
     if k - 1 not in gap.index or k == gap.index[-1]:
         return k == 1 and not study.structure.present
@@ -59,7 +59,7 @@ def settled_by_others(table: pd.DataFrame, near_peak: Sequence[float], study: St
 def about_k(
     table: pd.DataFrame, near_peak: Sequence[float], communities: int | None, study: Study
 ) -> Advice:
-    """For genes. A number that the curves barely support is not named: it would be used."""
+    """Advice for genes. A weakly supported K is not named, since readers would adopt it."""
     others, items, refused = favoured(table, "k"), study.prepared.items, _refused(table, "k")
     if agreed := settled_by_others(table, near_peak, study):
         answer = f"The silhouette, stability and the figure of merit all suggest K = {agreed}."
@@ -87,7 +87,7 @@ def about_k(
 
 
 def about_subtypes(table: pd.DataFrame, separations: Mapping[int, Separation]) -> Advice:
-    """For samples: the K with most clusters that pass, and none that is a cut through a cloud."""
+    """Advice for samples: the K with most clusters that pass the separation test, if none fail."""
     refused = _refused(table, "k")
     passing = {
         k: int(found.passing.sum())

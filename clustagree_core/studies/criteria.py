@@ -68,7 +68,7 @@ def left_out_error(values: Floats, trials: Sequence[Trial], fold: int) -> list[f
 
 
 def stability(plan: RunPlan, labels: Ints, copies: int) -> float:
-    """The mean adjusted Rand index with perturbed copies: unlike agreement, alike for every K."""
+    """The mean adjusted Rand index with perturbed copies, which is comparable across K."""
     indices = []
     for run in range(copies if labels.any() else 0):
         with suppress(InputError):

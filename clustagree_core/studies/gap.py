@@ -9,8 +9,8 @@ from clustagree_core._support.arrays import Floats, Ints, Mask
 from clustagree_core.prepare.standardize import standardize
 
 ERRORS = 2  # on a flat curve, the highest of a dozen values often leads by one standard error
-LEAST_LEAD = 0.01  # 1% of the sum of squares: with many items, any trifle is significant
-CREEP = 0.03  # of the whole rise: past the true K, halving the widest cluster still gains a little
+LEAST_LEAD = 0.01  # 1% of the sum of squares: with many items, tiny differences are significant
+CREEP = 0.03  # share of the gap's total rise to ignore: it still creeps up past the true K
 _STREAM = 11
 
 
@@ -75,7 +75,7 @@ def near_peak(gap: Floats, cluster_free: Floats) -> Mask:
 
 
 def _standard_error(samples: Floats) -> Floats:
-    """Of one new draw about the mean of the rows."""
+    """The standard error of one new draw about the mean of the rows."""
     known = np.ma.masked_invalid(samples)
     variance = known.var(axis=0, ddof=1) * (1 + 1 / np.maximum(known.count(axis=0), 1))
     error: Floats = np.sqrt(variance.filled(np.nan))

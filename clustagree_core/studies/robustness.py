@@ -111,7 +111,7 @@ def equivalent_groups(table: pd.DataFrame) -> list[list[str]]:
 
 
 def _aside(study: Study) -> Study:
-    """Variants may use what the study has computed, but must not push it out of the cache."""
+    """A copy of the study that reads its cache but cannot evict from it."""
     return replace(study, cache=Cache(parent=study.cache))
 
 

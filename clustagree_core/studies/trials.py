@@ -16,10 +16,10 @@ from clustagree_core.pipeline.study import Study
 
 LARGEST_K = 15
 MAX_VALUES = 100
-STARTS = 20  # of k-means, alike for the data and for what it is compared with
+STARTS = 20  # k-means starts, the same for the data and the null data sets
 FOLDS = 12  # features are left out singly, or in this many groups
-FEWEST_REPEATS, MOST_REPEATS = 10, 30  # cluster-free sets, and as many noisy copies
-BUDGET_SECONDS = 20  # estimated, on one core: first repeats give way, then items
+FEWEST_REPEATS, MOST_REPEATS = 10, 30  # null data sets, and as many perturbed copies
+BUDGET_SECONDS = 20  # estimated, on one core; to fit it, repeats are cut first and then items
 FEWEST_ITEMS = 300
 _STREAM = 12
 
@@ -72,7 +72,7 @@ class Trials:
 
     @classmethod
     def of(cls, study: Study, setting: str = "k", values: Sequence[float] | None = None) -> Self:
-        """Quick, and raises for bad input."""
+        """Plan the trials without running them. Raises for bad input."""
         choice, k, seed = study.reference_choice, study.settings.k or 2, study.settings.seed
         (n_items, n_features), items = study.prepared.values.shape, study.prepared.items
         values = default_values(study, setting) if values is None else list(values)
@@ -106,7 +106,7 @@ class Trials:
 
     @property
     def seconds(self) -> float:
-        """Roughly, on one core."""
+        """The estimated time on one core."""
         return self.pass_seconds * (1 + FOLDS + 2 * self.repeats)
 
 
@@ -131,7 +131,7 @@ def default_values(study: Study, setting: str) -> list[float]:
         values = [round(step) for step in steps if setting != "neighbors" or step < n_items]
     else:
         length = _neighbour_distance(study.prepared.values)
-        # The others are distances, and beta is the inverse of one, to which less is sensitive.
+        # Radii scale with the neighbour distance, and beta inversely, in wider steps.
         middle, step = (1 / length, 2) if setting == "beta" else (length, 2**0.25)
         values = [float(f"{middle * step**power:.3g}") for power in range(-3, 4)]
     allowed = {value for value in values if parameter.minimum <= value <= parameter.maximum}
@@ -162,7 +162,7 @@ def _parameter(choice: MethodChoice, setting: str) -> Parameter:
 
 
 def _checked_k(study: Study, values: Sequence[float]) -> list[int]:
-    """Always with 1, which costs nothing and is how the gap can say that there are no clusters."""
+    """The validated values of K, plus 1 so that the gap can report no clusters."""
     if (largest := largest_k(study)) < 2:
         raise InputError(
             f"Choosing K needs at least 3 {study.prepared.items} with distinct profiles."

@@ -1,4 +1,4 @@
-"""Checking a cluster's leading functions on known genes that were hidden while they were chosen."""
+"""Cross-validating each cluster's top functions on held-out genes of known function."""
 
 from collections.abc import Mapping
 
@@ -14,7 +14,7 @@ MOST_SUGGESTED = 3
 FOLDS = 10
 FEWEST_HIDDEN = 10
 LOWEST_HIT_RATE = 0.5
-LUCK = 0.05  # how often a function that is only at a bar may pass as above it
+LUCK = 0.05  # significance level of the binomial tests on a hit rate
 # How far a function gets through the checks, which are made in this order.
 NOT_ENRICHED, TOO_FEW, MOSTLY_WRONG, BORDERLINE, LIKE_CHANCE, PASSED = range(6)
 _STREAM = 14
@@ -74,7 +74,7 @@ def outcomes(hits: Ints, tried: Ints, chance: Floats) -> Ints:
     failures = {
         TOO_FEW: tried < FEWEST_HIDDEN,
         MOSTLY_WRONG: hits < LOWEST_HIT_RATE * tried,
-        # Of many functions just under the bar, some get over it on the genes at hand.
+        # With many functions tested, some pass the lowest hit rate by chance.
         BORDERLINE: binom.sf(hits - 1, tried, LOWEST_HIT_RATE) > LUCK,
         # A set that holds most known genes is mostly right for any cluster.
         LIKE_CHANCE: binom.sf(hits - 1, tried, chance) > LUCK,

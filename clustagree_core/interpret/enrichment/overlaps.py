@@ -61,7 +61,7 @@ def _tests(
 
 
 def _p_values(overlap: Ints, set_size: Ints, cluster_size: Ints, total: int) -> Floats:
-    """In a large ontology most overlaps repeat the three counts of another."""
+    """Hypergeometric p-values, computed once for each distinct triple of counts."""
     shape = (total + 1,) * 3
     which, distinct = pd.factorize(np.ravel_multi_index((overlap, set_size, cluster_size), shape))
     overlap, set_size, cluster_size = np.unravel_index(distinct, shape)

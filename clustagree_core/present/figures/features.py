@@ -19,7 +19,7 @@ FEW_COURSES = 3
 class FeatureAxis:
     columns: Ints  # of the prepared values
     positions: Floats
-    breaks: Ints  # where a line must not be drawn on: between time courses
+    breaks: Ints  # positions where lines break, between time courses
     settings: dict[str, Any]
 
     @classmethod

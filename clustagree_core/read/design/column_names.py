@@ -108,7 +108,7 @@ def _plain(name: str) -> str:
 
 
 def _explains_every_difference(design: Design) -> bool:
-    """If `dox-_1` and `dox_1` were read alike, something that matters was thrown away."""
+    """Whether the parse keeps distinct names distinct, such as `dox-_1` and `dox_1`."""
     readings = {(sample.condition, sample.time, sample.replicate) for sample in design.samples}
     return len(readings) == len(set(map(_plain, design.names)))
 

@@ -42,7 +42,7 @@ def design_from_frame(frame: pd.DataFrame, table: Table) -> Design:
 
 
 def edited(design: Design, edits: Mapping[int, Mapping[str, object]], table: Table) -> Design:
-    """`edits` has new cells of its frame, by row and heading."""
+    """Apply `edits`, which are new cells of the design's frame, by row and heading."""
     rows = design_frame(design).to_dict("records")
     frame = pd.DataFrame({**row, **edits.get(at, {})} for at, row in enumerate(rows))
     return design_from_frame(frame, table)
@@ -96,7 +96,7 @@ def typed_time(cell: str) -> tuple[float, str] | None:
 
 
 def read_ticks(file: str, cells: pd.Series, blank: bool | None = None) -> list[bool]:
-    """Beside ticks alone a blank is no, and otherwise it is yes."""
+    """Parse yes/no cells. By default a blank is no if all marks are yes, and otherwise yes."""
     marks = [cell.lower() for cell in cells]
     if odd := [mark for mark in marks if mark and mark not in YES | NO]:
         raise InputError(f"{file} has {quoted(odd[0])} under {cells.name!r}. Write yes or no.")

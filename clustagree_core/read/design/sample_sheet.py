@@ -80,7 +80,7 @@ def _overlap(table: Table, rows: pd.DataFrame, strangers: list[str]) -> Iterator
 
 
 def _understood(facts: pd.DataFrame, table: Table, notes: list[str]) -> pd.DataFrame:
-    """Any sheet's columns as condition, time, replicate and include."""
+    """Map a sheet's own columns to condition, time, replicate and include."""
     facts = facts.map(as_label)
     plain = pd.DataFrame("", index=facts.index, columns=COLUMNS[1:])
     words = {heading: words_of(heading) for heading in facts}
@@ -117,7 +117,7 @@ def _understood(facts: pd.DataFrame, table: Table, notes: list[str]) -> pd.DataF
 
 
 def _without_slips(cells: pd.Series, notes: list[str]) -> pd.Series:
-    """One `WT` among many `wt` is a slip, but `AA` and `Aa` can be two genotypes."""
+    """Fix typos of case: one `WT` among many `wt`. `AA` and `Aa` can be two genotypes."""
     spellings, uses = defaultdict(list), cells.value_counts()
     for cell in uses.index:
         spellings[unicodedata.normalize("NFKC", cell).casefold().rstrip(".")].append(cell)
@@ -132,7 +132,7 @@ def _without_slips(cells: pd.Series, notes: list[str]) -> pd.Series:
 
 
 def _with_guesses(plain: pd.DataFrame, table: Table, notes: list[str]) -> pd.DataFrame:
-    """Fill in from the names, lest a sheet without times make replicates of a time course."""
+    """Fill blanks from the column names, so that time points are not taken for replicates."""
     guess = design_frame(guess_design(table.columns)).set_index("sample").loc[plain.index]
     if plain.condition.nunique() == 1:
         notes.append("The sheet sets no conditions or times apart, so the samples' names do.")
@@ -171,7 +171,7 @@ def _times(words: str, cells: pd.Series, facts: pd.DataFrame) -> tuple[list[str]
 
 
 def _factors(facts: pd.DataFrame, times: pd.Series) -> list[str]:
-    """The columns that were varied on purpose. One that adds nothing to the others is left."""
+    """The columns that are experimental factors, leaving out redundant ones."""
     n_samples = facts.index.nunique()
 
     def is_factor(heading: str) -> bool:
@@ -191,7 +191,7 @@ def _factors(facts: pd.DataFrame, times: pd.Series) -> list[str]:
     found = [h for h in found if not _COVARIATE.fullmatch(words_of(h))] or found
     for heading in sorted(found, key=lambda h: facts[h].nunique())[::-1]:
         rest = [other for other in found if other != heading]
-        # Alone, a column goes only if it renames the times, as stages do.
+        # The last factor is dropped only if it just relabels the times, as stages do.
         renames_times = facts[heading].nunique() == times.nunique()
         if groups(rest) == groups(found) and (rest or renames_times):
             found = rest
@@ -210,6 +210,6 @@ def _less_time(cells: pd.Series, times: pd.Series) -> pd.Series:
 
 
 def _named(cells: pd.Series) -> list[str]:
-    """`dose 10` says more than `10`."""
+    """Prefix bare numbers and yes/no with their heading: `dose 10` for `10`."""
     bare = all(is_number(cell) or cell.lower() in YES | NO for cell in cells if cell)
     return [f"{cells.name} {cell}" if bare and cell else cell for cell in cells]

@@ -48,7 +48,7 @@ def read_gene_list(source: Source) -> GeneList:
     else:
         lines = [" ".join(filter(None, r)) for r in as_rows(grid.cells) if not is_comment(r)]
         lines = list(filter(None, lines))
-        headed = lines and (is_id_heading(lines[0]) or lines[0] == "x")  # x is R's
+        headed = lines and (is_id_heading(lines[0]) or lines[0] == "x")  # R heads a vector "x"
         names = [
             n.strip("\"'[]") for line in lines[bool(headed) :] for n in _BETWEEN_IDS.split(line)
         ]
@@ -85,7 +85,7 @@ def read_descriptions(source: Source) -> pd.DataFrame:
 
 
 def _fullest(source: Source) -> Grid:
-    """Of a workbook's sheets, the first that is longer than a cover."""
+    """The workbook's sheet with most filled rows at its top, which skips a cover sheet."""
     return max(grids_of(source), key=lambda grid: sum(map(any, top_rows(grid)[:20])))
 
 
@@ -98,7 +98,7 @@ def _text_sheet(source: Source, wanted: str) -> Sheet:
 
 
 def _is_table(head: list[Row]) -> bool:
-    """Whether only one column holds names, as against lines with several names each."""
+    """Whether the names are in one column, rather than several to a line."""
     rows = [row for row in head if any(row) and not is_comment(row)]
     if len(rows) < 2 or usual_length(rows) < 2:
         return False
@@ -183,6 +183,6 @@ def _names_genes(heading: str) -> bool:
 
 
 def _gene_likeness(column: Column) -> tuple[bool, int]:
-    """Sets have phrases or ontology ids for names, and are fewer than their genes."""
+    """Score a column as gene names: set names are phrases or ontology ids, and are fewer."""
     cells = as_text(column)
     return bool(matches(cells, r"GO:\d+|[^,;]* [^,;]*").mean() < 0.5), len(cells.unique())

@@ -28,7 +28,7 @@ def table_sheet(grid: Grid) -> Sheet:
 
 
 def _refuse_others(name: str, head: list[Row]) -> None:
-    """Files that lie beside a table, and could be read as a nonsensical one."""
+    """Reject companion files that would otherwise be misread as a table."""
     if is_cls(head):
         raise InputError(
             f"{name} is a CLS file, which holds the samples' classes and no measurements. "
@@ -42,7 +42,7 @@ def _refuse_others(name: str, head: list[Row]) -> None:
 
 
 def _gct(grid: Grid, head: list[Row]) -> Sheet | None:
-    """The version; the numbers of rows, samples and (in 1.3) their annotations; the headings."""
+    """Read GCT: a version line, a line of dimensions, then the headings."""
     filled = [i for i, row in enumerate(head) if any(row)]
     if len(filled) < 3 or (version := head[filled[0]][0]) not in ("#1.2", "#1.3"):
         return None
@@ -59,12 +59,13 @@ def _gct(grid: Grid, head: list[Row]) -> Sheet | None:
     facts = tuple(range(main + 1, start))
     header = Header(start, main, facts, f"GCT {version[1:]}", id_at=0, first_sample=1 + n_texts)
     sheet = to_sheet(grid, head, header)
-    blanked = sheet.subheadings.replace(["-666", "na", "NA"], "")  # -666 is CMap's gap
+    # CMap writes -666 for a missing value.
+    blanked = sheet.subheadings.replace(["-666", "na", "NA"], "")
     return _checked(replace(sheet, subheadings=blanked), n_rows, n_samples)
 
 
 def _res(grid: Grid, head: list[Row]) -> Sheet | None:
-    """Headings, scans and the number of rows. Each sample is followed by its A, M or P calls."""
+    """Read RES, in which each sample's column is followed by its A, M or P calls."""
     if [cell.lower() for cell in head[0][:2]] != ["description", "accession"]:
         return None
     counts = [i for i in (1, 2) if i < len(head) and filled_length(head[i]) == 1]
@@ -122,7 +123,7 @@ def _star(grid: Grid, head: list[Row]) -> Sheet | None:
 
 
 def _checked(sheet: Sheet, n_rows: int, n_samples: int) -> Sheet:
-    """People delete rows without correcting the sizes, so a mismatch is told and not refused."""
+    """Note, but accept, wrong declared dimensions: people delete rows without updating them."""
     found = len(sheet.lines), len(sheet.columns) - sheet.first_sample
     if found == (n_rows, n_samples):
         return sheet

@@ -1,4 +1,4 @@
-"""What a cell holds: a number, a gap or text."""
+"""What a cell holds: a number, a missing value (a gap) or text."""
 
 import re
 from collections.abc import Iterable

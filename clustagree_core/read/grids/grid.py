@@ -55,8 +55,8 @@ class Sheet:
     keeps_blanks: bool = True
     typed: bool = False  # the numbers were stored as numbers, so a point is a decimal mark
     format: str = "data frame"
-    id_at: int | None = None  # where the format puts the ids
-    first_sample: int = 0  # the format's own columns come before it
+    id_at: int | None = None  # the id column, if the format fixes it
+    first_sample: int = 0  # the position of the first sample column, after any that the format adds
     subheadings: pd.DataFrame = field(default_factory=pd.DataFrame)  # one row for each column
     footers: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()

@@ -28,7 +28,7 @@ class Header:
     start: int  # the first row of data
     main: int | None = None  # the row of headings, if there is one
     others: tuple[int, ...] = ()  # rows of units or groups beside it
-    format: str = ""  # if it is a known one, which puts each heading over its column
+    format: str = ""  # a known format's name; its headings need no realigning
     id_at: int | None = None
     first_sample: int = 0
 
@@ -62,7 +62,7 @@ def table_header(rows: list[Row]) -> Header:
         if _is_id_row(rows[i]):  # headings may be numbers, or `NA` for a gene without a symbol
             named = words > 0 or count(i, bool) == len(numeric)
             return named and numbers < len(numeric) / 2
-        # One short, as R leaves no heading over the ids.
+        # Allow one heading fewer, as R writes none over the ids.
         return words >= max(numbers + 1, (len(numeric) - 1) / 2)
 
     def is_numeric(i: int) -> bool:
@@ -97,7 +97,7 @@ def table_header(rows: list[Row]) -> Header:
 
 
 def label_header(rows: list[Row], column: str | None = None, always: bool = False) -> Header:
-    """Find the headings of a file of text. In doubt a line is data: a stray id does no harm."""
+    """Find a label file's headings. An ambiguous line is taken as data, which is harmless."""
     used = [i for i, row in enumerate(rows) if any(row) and not is_comment(row)]
     filled = [i for i in used if sum(map(bool, rows[i])) > 1] or used
     if not filled:
