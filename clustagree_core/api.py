@@ -174,6 +174,7 @@ def inspect_file(data: Data, **options: Any) -> dict[str, Any]:
         "n_missing": int(np.isnan(table.values).sum()),
         "time_unit": inputs.design.time_unit,
         "design": [asdict(sample) for sample in inputs.design.samples],
+        "blocks": [block.name for block in inputs.blocks],
         "notes": [*marked(inputs.notes[1:]), *filter(None, [table.doubt])],
     }
 

@@ -2,7 +2,7 @@ import streamlit as st
 
 from clustagree_core.judge.separation import NOT_SEPARATE
 from clustagree_core.pipeline.study import Study
-from clustagree_core.present import clusters, consensus, overviews
+from clustagree_core.present import batches, clusters, consensus, overviews
 from clustagree_core.present.figures.consensus import consensus_map
 from clustagree_core.present.figures.heatmaps import cluster_heatmap
 from clustagree_core.present.figures.profiles import core_profiles
@@ -51,6 +51,7 @@ st.dataframe(
     column_config={
         "Cluster": st.column_config.TextColumn(width="medium" if study.settings.names else "small"),
         "Stability": share_column(),
+        "Amplitude": st.column_config.NumberColumn(format="%.2f"),
         "Belongs with": "Belongs with" if NOT_SEPARATE in analysis.separation.words else None,
     }
     | dict.fromkeys(
@@ -58,6 +59,11 @@ st.dataframe(
     ),
 )
 st.caption(clusters.cluster_table_legend(analysis))
+if len(related := batches.association_table(analysis)):
+    with st.expander("How the clusters relate to the sample sheet"):
+        st.markdown(literal(batches.sheet_sentence(analysis)))
+        st.dataframe(related.round(3), hide_index=True, width="content")
+        st.caption(batches.LEGEND)
 
 with st.container(horizontal=True, horizontal_alignment="distribute"):
     view = st.segmented_control(
@@ -67,7 +73,10 @@ with st.container(horizontal=True, horizontal_alignment="distribute"):
 draw, legend = VIEWS[view]
 if draw is consensus_map:
     st.markdown(literal(consensus.consensus_sentence(analysis)))
-chart(draw(analysis), view)
+if draw is core_profiles and analysis.prepared.standardized and st.toggle("Show true sizes (log2)"):
+    chart(core_profiles(analysis, True), view)
+else:
+    chart(draw(analysis), view)
 st.caption(legend(analysis))
 
 next_step("differences", "See where the methods differ")

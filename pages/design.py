@@ -1,12 +1,18 @@
 import streamlit as st
 
 from clustagree_core.errors import InputError
-from clustagree_core.present.figures.samples import sample_components, sample_correlations
+from clustagree_core.present.figures.samples import (
+    block_components,
+    sample_components,
+    sample_correlations,
+)
+from clustagree_core.present.setup import split_notes
 from clustagree_core.read.design.design_frame import design_frame
 from clustagree_core.read.grids.source import Source
 from clustagree_core.server.workspace import problem_with
 from pages.shared import session
 from pages.shared.navigation import enter_page, next_step
+from pages.shared.preparing import block_control
 from pages.shared.steps import require_data
 from pages.shared.text import literal
 from pages.shared.widgets import action_button, chart, download_table, panel, upload
@@ -54,6 +60,7 @@ with controls:
     st.caption(
         "Samples with the same condition and time are replicates. Untick a sample to leave it out."
     )
+    block_control(study)
     panel(study, "design")
     upload("Sample sheet: a row for each sample, its name first", "sample sheet", use_file)
     with st.container(horizontal=True):
@@ -66,7 +73,9 @@ with answer:
         st.error(literal(problem))
     quality = study.sample_quality
     (st.warning if quality.odd_samples else st.success)(literal(quality.sentence))
-    source = inputs.samples.notes if inputs.samples else [GUESSED]
+    cautions, source = split_notes(inputs.samples.notes if inputs.samples else [GUESSED])
+    for caution in cautions:
+        st.warning(literal(caution))
     st.caption(literal(" ".join(source)))
     if not problem:
         next_step("choose_k", "Choose the number of clusters")
@@ -80,3 +89,7 @@ with correlations:
         "The correlation of each pair of samples. Unlike conditions are dark, as they should be; a "
         "failed sample is dark even against its own replicates."
     )
+if quality.adjusted is not None:
+    st.subheader("With and without the blocks", anchor=False)
+    block = st.selectbox("Colour by", list(quality.blocks), width=260)
+    chart(block_components(quality, block), "block components")

@@ -5,7 +5,8 @@ from clustagree_core.interpret.robust_clusters import robust_clusters
 from clustagree_core.interpret.screen import placed_differently
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.study import Study
-from clustagree_core.present import differences, sentences
+from clustagree_core.prepare.gene_tests import CONDITION, INTERACTION
+from clustagree_core.present import conditions, differences, sentences
 from clustagree_core.present.figures.flows import flow_diagram
 from clustagree_core.present.figures.profiles import robust_profiles
 from clustagree_core.present.robust_clusters import (
@@ -17,7 +18,7 @@ from clustagree_core.present.robust_clusters import (
     share_choices,
 )
 from clustagree_core.present.tables import cross_table
-from pages.shared.item_view import pick_item, show_item
+from pages.shared.item_view import LISTED, pick_item, show_item
 from pages.shared.navigation import enter_page, link, next_step
 from pages.shared.steps import require_analysis
 from pages.shared.text import bullets, literal
@@ -74,6 +75,16 @@ def show_robust(study: Study, analysis: Analysis) -> None:
         st.caption(robust_profiles_legend(analysis))
 
 
+def show_conditions(analysis: Analysis) -> None:
+    rates = dict.fromkeys((CONDITION, INTERACTION), st.column_config.NumberColumn(format="%.1e"))
+    differing = conditions.differing_genes(analysis).head(LISTED)
+    st.dataframe(differing, hide_index=True, row_height=28, column_config=rates)
+    st.caption(literal(conditions.conditions_legend(analysis)))
+    download(
+        "All genes (CSV)", lambda: to_csv(conditions.conditions_table(analysis)), "conditions.csv"
+    )
+
+
 enter_page()
 st.title("Differences")
 study, analysis = require_analysis()
@@ -82,16 +93,16 @@ if not analysis.compared:
     link("methods", "Add a method")
     st.stop()
 
-answer = st.empty()
+answer, between_conditions = st.empty(), conditions.conditions_sentence(analysis)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     view = st.segmented_control(
         "View",
-        ["Splits and merges", "Robust clusters"],
+        ["Splits and merges", "Robust clusters", *["Conditions"] * bool(between_conditions)],
         default="Splits and merges",
         required=True,
         label_visibility="collapsed",
     )
-    name = view != "Robust clusters" and st.selectbox(
+    name = view == "Splits and merges" and st.selectbox(
         "Compared with the reference",
         list(analysis.compared),
         format_func=analysis.titles.__getitem__,
@@ -101,6 +112,9 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
 if name:
     answer.markdown(f"**{literal(sentences.verdict_sentence(analysis, name))}**")
     show_comparison(analysis, name)
+elif view == "Conditions":
+    answer.markdown(f"**{literal(between_conditions)}**")
+    show_conditions(analysis)
 else:
     answer.markdown(f"**{robust_sentence(analysis)}**")
     show_robust(study, analysis)

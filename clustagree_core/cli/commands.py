@@ -18,6 +18,8 @@ from clustagree_core.pipeline.saved.manifest import ENDING
 from clustagree_core.pipeline.saved.write import to_saved
 from clustagree_core.pipeline.study import Study
 from clustagree_core.present import sentences
+from clustagree_core.present.batches import batch_sentence, sheet_sentence
+from clustagree_core.present.conditions import conditions_sentence
 from clustagree_core.present.separation import separation_sentence
 from clustagree_core.progress import Progress
 from clustagree_core.studies import robustness, simulation
@@ -48,7 +50,14 @@ def assess(data: str, out: str, brief: bool = False, **options: Any) -> None:
         raise
     _print_verdicts(analysis)
     print(f"Results are in {out}", file=sys.stderr)
-    for name in (*skipped, "enrichment.csv", "suggestions.csv", "memberships.csv"):
+    for name in (
+        *skipped,
+        "enrichment.csv",
+        "suggestions.csv",
+        "memberships.csv",
+        "conditions.csv",
+        "associations.csv",
+    ):
         if name not in files and Path(out, name).exists():
             print(f"{name} there is from an earlier analysis.", file=sys.stderr)
 
@@ -127,13 +136,23 @@ def _progress() -> Progress:
 
 
 def _print_verdicts(analysis: Analysis) -> None:
-    lines = [sentences.method_cautions(analysis), separation_sentence(analysis)]
+    lines = [
+        batch_sentence(analysis),
+        sentences.method_cautions(analysis),
+        separation_sentence(analysis),
+    ]
     for name, verdict in analysis.verdicts.items():
         lines.append(f"{name}: {verdict.word}")
         tellers = sentences.verdict_sentence, sentences.apart_sentence, sentences.verdict_figures
         lines += [f"  {sentence}" for tell in tellers if (sentence := tell(analysis, name))]
     lines += [f"{name}: not compared\n  {reason}" for name, reason in analysis.failed.items()]
-    closing = sentences.loose_sentence, sentences.status_sentence, sentences.promise_sentence
+    closing = (
+        sentences.loose_sentence,
+        sentences.status_sentence,
+        sentences.promise_sentence,
+        sheet_sentence,
+        conditions_sentence,
+    )
     lines += [tell(analysis) for tell in closing]
     print("\n".join(filter(None, lines)))
 

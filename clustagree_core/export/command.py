@@ -50,6 +50,7 @@ def _layout_arguments(inputs: Inputs) -> list[str]:
         *(f"{flag_of(name)}={value}" for name, value in named.items() if value is not None),
         *(f"--columns={column}" for column in layout.columns or ()),
         *["--transpose"] * layout.transpose,
+        *(f"--block={name}" for name in inputs.block),
     ]
 
 

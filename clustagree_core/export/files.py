@@ -13,6 +13,8 @@ from clustagree_core.export.command import repeat_command
 from clustagree_core.export.paragraph import CITATION, methods_paragraph
 from clustagree_core.export.tables import to_csv
 from clustagree_core.export.workbook import to_workbook
+from clustagree_core.interpret.associations import associations
+from clustagree_core.interpret.conditions import condition_clusters
 from clustagree_core.interpret.enrichment.functions import find_functions
 from clustagree_core.interpret.robust_clusters import robust_clusters
 from clustagree_core.judge.verdict import CORE, MOVED
@@ -20,7 +22,9 @@ from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.saved.manifest import SAVED_NAME
 from clustagree_core.pipeline.saved.write import to_saved
 from clustagree_core.pipeline.study import Study
+from clustagree_core.present.batches import association_table
 from clustagree_core.present.clusters import cluster_table
+from clustagree_core.present.conditions import conditions_table
 from clustagree_core.present.robust_clusters import robust_items
 from clustagree_core.present.tables import comparison_table
 
@@ -84,6 +88,10 @@ def _tables(analysis: Analysis) -> dict[str, Callable[[], pd.DataFrame]]:
         "clusters": partial(cluster_table, analysis),
         "robust_clusters": partial(robust_items, analysis),
     }
+    if condition_clusters(analysis):
+        tables["conditions"] = partial(conditions_table, analysis)
+    if associations(analysis):
+        tables["associations"] = partial(association_table, analysis)
     if (memberships := analysis.memberships) is not None:
         tables["memberships"] = memberships.reset_index
     if functions := find_functions(analysis):

@@ -14,6 +14,7 @@ from clustagree_core.export.files import files_of
 from clustagree_core.export.folder import write_files
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.present import sentences
+from clustagree_core.present.batches import batch_sentence
 from clustagree_core.present.clusters import cluster_table
 from clustagree_core.present.figures.catalogue import figures_of
 from clustagree_core.present.separation import separation_sentence
@@ -42,13 +43,14 @@ class Figures(Mapping[str, go.Figure]):
 def to_html(analysis: Analysis) -> str:
     told = [
         sentences.context_line(analysis),
+        batch_sentence(analysis),
         separation_sentence(analysis),
         *(sentences.verdict_sentence(analysis, name) for name in analysis.verdicts),
         f"{sentences.status_sentence(analysis)} {sentences.promise_sentence(analysis)}",
     ]
     table = cluster_table(analysis).to_html(index=False, max_rows=MAX_ROWS, float_format="%.2f")
     # The classes keep a notebook from reading users' dollar signs as formulas.
-    body = "".join(f"<p>{escape(line)}</p>" for line in told) + table
+    body = "".join(f"<p>{escape(line)}</p>" for line in told if line) + table
     return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
 
 

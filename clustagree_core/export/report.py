@@ -14,10 +14,20 @@ from clustagree_core.export.paragraph import CITATION, methods_paragraph
 from clustagree_core.interpret.enrichment.functions import find_functions
 from clustagree_core.interpret.screen import Screen
 from clustagree_core.pipeline.analysis import Analysis
-from clustagree_core.present import clusters, consensus, differences, overviews, sentences
+from clustagree_core.prepare.quality import MAX_SAMPLES, sample_quality
+from clustagree_core.present import (
+    batches,
+    clusters,
+    conditions,
+    consensus,
+    differences,
+    overviews,
+    sentences,
+)
 from clustagree_core.present.enrichment import HIT_RATE_LEGEND, describe_functions
 from clustagree_core.present.figures import enrichment, flows, heatmaps, histograms, profiles
 from clustagree_core.present.figures.consensus import consensus_map
+from clustagree_core.present.figures.samples import block_components
 from clustagree_core.present.figures.style import TOOLBAR
 from clustagree_core.present.robust_clusters import robust_sentence
 from clustagree_core.present.separation import separation_sentence
@@ -54,10 +64,11 @@ class Section:
 
 def to_report(analysis: Analysis) -> bytes:
     template = files(__package__).joinpath("report.html.jinja").read_text("utf-8")
-    parts = _agreement, _clusters, _differences, _flagged, _functions
+    parts = _agreement, _clusters, _batches, _conditions, _differences, _flagged, _functions
     page = jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True).render(
         analysis=analysis,
         sentences=sentences,
+        batches=batches.batch_sentence(analysis),
         separation=separation_sentence(analysis),
         sections=[section for part in parts if (section := part(analysis)).blocks],
         paragraph=methods_paragraph(analysis),
@@ -89,6 +100,29 @@ def _clusters(analysis: Analysis) -> Section:
     section.draw(heatmaps.cluster_heatmap(analysis), overviews.heatmap_legend(analysis))
     section.draw(histograms.mean_local_agreement(analysis), sentences.local_legend(analysis))
     section.draw(consensus_map(analysis), consensus.consensus_legend(analysis))
+    return section
+
+
+def _batches(analysis: Analysis) -> Section:
+    section = Section("Sample sheet")
+    section.say(batches.sheet_sentence(analysis))
+    section.tabulate(batches.association_table(analysis), batches.LEGEND)
+    if analysis.inputs.blocks and len(analysis.inputs.design.included()) <= MAX_SAMPLES:
+        quality = sample_quality(analysis.inputs, analysis.settings)
+        if quality.adjusted is not None:
+            block = next(iter(quality.blocks))
+            legend = f"The samples with and without the blocks, coloured by {block}."
+            section.draw(block_components(quality, block), legend)
+    return section
+
+
+def _conditions(analysis: Analysis) -> Section:
+    section = Section("Conditions")
+    if told := conditions.conditions_sentence(analysis):
+        section.say(told)
+        section.tabulate(
+            conditions.differing_genes(analysis), conditions.conditions_legend(analysis)
+        )
     return section
 
 

@@ -25,6 +25,7 @@ class Screen:
     passes: str | None = None  # with `fails`, the rule behind the paper's Table 1
     fails: str | None = None
     moved_only: bool = False
+    min_amplitude: float = 0
 
     def select(self, analysis: Analysis) -> Ints:
         """Positions among the analysed items: the most often moved first, then the least stable."""
@@ -42,6 +43,8 @@ class Screen:
             chosen &= judged & (flags(analysis, self.passes) == "")
         if self.fails:
             chosen &= flags(analysis, self.fails) != ""
+        if self.min_amplitude:
+            chosen &= analysis.prepared.amplitudes >= self.min_amplitude
         if self.moved_only:
             chosen &= times_moved(analysis) > 0
         ranked = _most_doubtful_first(analysis)

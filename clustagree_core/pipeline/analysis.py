@@ -231,6 +231,7 @@ class Analysis:
             "features": self.prepared.features.names if self.prepared.items == "genes" else [],
             "noise_source": self.noise_source,
             "scale": self.prepared.scale,
+            "blocks": [block.name for block in self.inputs.blocks],
             "size_factors": self.prepared.size_factors,
             "preparation": marked(self.notes),
             "cautions": self.cautions,
@@ -252,6 +253,9 @@ class Analysis:
             "threshold": self.baseline.thresholds[self.settings.alpha],
             "methods_agreeing": pd.array(self.methods_agreeing, "Int64"),
         }
+        if self.prepared.items == "genes":
+            columns["amplitude"] = self.prepared.amplitudes
+        columns |= {name: rates[self.prepared.kept] for name, rates in self.prepared.tests.items()}
         if self.memberships is not None:
             own = np.arange(self.n_items), self.reference.labels
             columns["membership"] = self.memberships.to_numpy()[own]
@@ -280,6 +284,8 @@ class Analysis:
         table = self.analysed_items.set_axis(prepared.kept).reindex(np.arange(len(order)))
         table["id"] = [*prepared.input_ids, *(row.id for row in skipped)]
         table["note"] = [*prepared.notes, *(row.reason for row in skipped)]
+        for name, rates in prepared.tests.items():  # also of the genes that they set aside
+            table[name] = pd.Series(rates)
         table["status"] = table["status"].fillna(EXCLUDED)
         texts = table.select_dtypes(exclude="number").columns
         table[texts] = table[texts].fillna("")

@@ -21,7 +21,6 @@ from clustagree_core.perturb.plan import RunPlan
 from clustagree_core.pipeline.checks import check_clusterable
 from clustagree_core.pipeline.settings import Settings
 from clustagree_core.prepare.prepared import Prepared
-from clustagree_core.read.design.design import Design
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,12 +80,12 @@ def plan_runs(prepared: Prepared, settings: Settings, fit: Fit, sigma: float | F
     )
 
 
-def separate_clusters(prepared: Prepared, labels: Ints, design: Design, seed: int) -> Separation:
+def separate_clusters(prepared: Prepared, labels: Ints, sources: Ints, seed: int) -> Separation:
     if prepared.items == "genes":
         return judge_separation(prepared.values, labels, seed)
     # Standardising flattens a cloud, which would then pass. Genes differ too much in size.
-    unscaled = prepared.values * prepared.spreads[:, np.newaxis]
-    return judge_separation(unscaled, labels, seed, sources=design.group_of()[prepared.kept])
+    unscaled = prepared.values * (prepared.spreads[:, np.newaxis] if prepared.standardized else 1)
+    return judge_separation(unscaled, labels, seed, sources=sources[prepared.kept])
 
 
 def fitting_items(prepared: Prepared, labels: Ints, seed: int) -> Mask:

@@ -77,9 +77,9 @@ class Study:
 
     @property
     def sample_quality(self) -> SampleQuality:
-        table, design, settings = self.inputs.table, self.inputs.design, self.settings
-        key = self.prepared_key
-        return self.cache.get("quality", key, lambda: sample_quality(table, design, settings))
+        return self.cache.get(
+            "quality", self.prepared_key, lambda: sample_quality(self.inputs, self.settings)
+        )
 
     @property
     def structure(self) -> Structure:
@@ -190,7 +190,7 @@ class Study:
 
     @cached_property
     def separation_key(self) -> str:
-        return fingerprint(self.reference_key, self.inputs.design)
+        return fingerprint(self.reference_key, self.inputs.sources)
 
     @property
     def separation(self) -> Separation:
@@ -202,7 +202,7 @@ class Study:
     def separation_of(self, prepared: Prepared, labels: Ints) -> Separation:
         if not self.structure.present:
             return one_cloud(labels)
-        return stages.separate_clusters(prepared, labels, self.inputs.design, self.settings.seed)
+        return stages.separate_clusters(prepared, labels, self.inputs.sources, self.settings.seed)
 
     # The runs
 

@@ -18,16 +18,21 @@ def _middle_and_spread(values: Floats) -> tuple[float, float]:
     return middle, float(np.quantile(distances, 0.9, method="lower")) if len(distances) else 1.0
 
 
-def bring_into_range(draft: Draft) -> None:
-    """Distances are computed in float32. Shifting or scaling all values alike moves no cluster."""
+def bring_into_range(draft: Draft) -> float:
+    """Distances are computed in float32. Shifting or scaling all values alike moves no cluster.
+
+    Returns what the values were divided by.
+    """
     middle, spread = _middle_and_spread(draft.values)
     if abs(middle) > HIGHEST_LEVEL * spread:
         draft.values = draft.values - middle
         draft.steps.append(f"Subtracted {middle:g} from every value, to keep their differences.")
-    if spread < SMALLEST_SPREAD:
-        scale = 10.0 ** np.floor(np.log10(spread))
-        draft.divide(np.full(len(draft.values), scale))
-        draft.steps.append(f"Took {scale:g} as the unit, since the values are so small.")
+    if spread >= SMALLEST_SPREAD:
+        return 1.0
+    scale = float(10 ** np.floor(np.log10(spread)))
+    draft.divide(np.full(len(draft.values), scale))
+    draft.steps.append(f"Took {scale:g} as the unit, since the values are so small.")
+    return scale
 
 
 def stray_value(values: Floats, ids: Texts, features: list[str]) -> str:

@@ -45,6 +45,17 @@ class Preparation:
         title="Minimum range",
         panel="filters",
     )
+    min_amplitude: float | None = option(
+        None,
+        "keep genes whose means span at least this, in log2",
+        "prepare",
+        within=(0, math.inf),
+        title="Minimum amplitude (log2)",
+        tip="Standardising makes a small wobble look like a large change. 1 keeps the genes that "
+        "change twofold.",
+        panel="filters",
+        step=0.5,
+    )
     top: int | None = option(
         None,
         "keep this many genes, those of highest variance",

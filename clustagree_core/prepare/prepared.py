@@ -1,6 +1,5 @@
 """The steps of preparation, in their order."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -12,8 +11,10 @@ from clustagree_core._support.hashing import fingerprint
 from clustagree_core._support.wording import Caution, counted, listed
 from clustagree_core.errors import InputError
 from clustagree_core.prepare import magnitude, replicates, scale, selection
+from clustagree_core.prepare.blocking import Blocking, protected_groups
 from clustagree_core.prepare.draft import Draft
 from clustagree_core.prepare.gaps import fill_gaps
+from clustagree_core.prepare.gene_tests import CHANGE, GeneModels, false_discovery_rates
 from clustagree_core.prepare.preparation import Preparation
 from clustagree_core.prepare.scatter import Scatter
 from clustagree_core.prepare.standardize import (
@@ -37,7 +38,7 @@ class Prepared:
     values: Floats  # analysed items x features
     noise: Floats | None = None  # the standard deviation of each value, from replicates
     scatter: Scatter | None = None  # also only with replicates
-    spreads: Floats  # what each item was divided by in standardising
+    spreads: Floats  # what each item was divided by
     features: Design
     standardized: bool
     input_ids: Texts  # every item of the input, analysed or not
@@ -46,6 +47,7 @@ class Prepared:
     steps: tuple[str, ...]
     scale: str
     size_factors: dict[str, float] = field(default_factory=dict)
+    tests: dict[str, Floats] = field(default_factory=dict)  # FDRs, for every gene of the input
 
     def __post_init__(self) -> None:
         self.values.setflags(write=False)
@@ -64,6 +66,11 @@ class Prepared:
     @cached_property
     def ids(self) -> Texts:
         return self.input_ids[self.kept]
+
+    @cached_property
+    def amplitudes(self) -> Floats:
+        """Each item's range before standardising: of a gene's means, in log2."""
+        return selection.amplitudes(self.values, self.scatter) * self.spreads
 
     @cached_property
     def n_distinct(self) -> int:
@@ -87,41 +94,20 @@ class Prepared:
 
 
 def prepare(inputs: Inputs, options: Preparation) -> Prepared:
-    table, design, gene_list = inputs.table, inputs.design, inputs.genes.ids if inputs.genes else ()
-    ids = np.array(table.ids, object)
+    table, tests = inputs.table, {}
     if options.items == "samples":
-        samples = _usable_samples(table, design, options)
-        genes, kind, factors = log_values(table, design, samples.kept.tolist(), options)
-        genes.steps[:0] = samples.steps
-        _select_genes(genes, ids, options, gene_list)
-        _fill_gaps(genes)
-        draft, samples.values, samples.steps = samples, genes.values.T, genes.steps
-        draft.design = Design.unordered(ids[genes.kept].tolist())
-        ids = np.array(table.columns, object)
-        if options.standardize:
-            _drop_constant(draft)
+        draft, kind, factors = _samples(inputs, options)
     else:
-        draft, kind, factors = log_values(table, design, design.included(), options)
-        groups = draft.design.groups()
-        replicated = options.replicates and len(groups) < len(draft.design.samples)
-        estimable = replicated and replicates.can_estimate_noise(groups)
-        variances = replicates.moderated_variances(draft) if estimable else None
-        tested = estimable and not gene_list and options.fdr < 1
-        _select_genes(draft, ids, options, gene_list, test_replicates=tested)
-        if replicated:
-            fewest = MIN_FEATURES if options.standardize else 2
-            replicates.use_replicates(draft, variances, min_columns=fewest)
-        _order_columns(draft, options.ordered)
-        if options.standardize:  # before filling, which would give a flat gene a shape
-            _drop_constant(draft)
-        _fill_gaps(draft)
-    spreads = deviations(draft.values) if options.standardize else np.ones(len(draft.values))
+        draft, kind, factors = log_values(table, inputs.design, inputs.design.included(), options)
+        tests = _genes(draft, inputs, options)
+    ids = np.array(table.ids if options.items == "genes" else table.columns, object)
     if options.standardize:
+        spreads = deviations(draft.values)
         _standardize(draft, spreads)
     else:
         if stray := magnitude.stray_value(draft.values, ids[draft.kept], draft.design.names):
             draft.steps.append(Caution(stray))
-        magnitude.bring_into_range(draft)
+        spreads = np.full(len(draft.values), magnitude.bring_into_range(draft))
     return Prepared(
         items=draft.items,
         values=np.array(draft.values, order="C"),
@@ -136,6 +122,7 @@ def prepare(inputs: Inputs, options: Preparation) -> Prepared:
         steps=tuple(draft.steps),
         scale=kind,
         size_factors=factors,
+        tests=tests,
     )
 
 
@@ -193,21 +180,66 @@ def _usable_samples(table: Table, design: Design, options: Preparation) -> Draft
     return draft
 
 
-def _select_genes(
-    draft: Draft,
-    ids: Texts,
-    options: Preparation,
-    gene_list: Sequence[str],
-    *,
-    test_replicates: bool = False,
-) -> None:
-    if gene_list:
-        selection.keep_listed(draft, ids, gene_list)
-    selection.limit_gaps(draft, options.max_missing)
-    if test_replicates:
-        replicates.drop_flat_genes(draft, options.fdr)
+def _samples(inputs: Inputs, options: Preparation) -> tuple[Draft, str, dict[str, float]]:
+    draft = _usable_samples(inputs.table, inputs.design, options)
+    columns = draft.kept.tolist()
+    genes, kind, factors = log_values(inputs.table, inputs.design, columns, options)
+    genes.steps[:0] = draft.steps
+    _keep_wanted(genes, inputs, options)
+    # Only on request: a batch may be the very thing that the clusters are to be checked against.
+    if asked := [block for block in inputs.blocks if block.asked]:
+        _remove_blocks(genes, Blocking.of(protected_groups(genes.design), asked, columns))
+    if options.top:
+        selection.keep_most_variable(genes, options.top)
+    _fill_gaps(genes)
+    selection.limit_amplitude(genes, options.min_amplitude)
+    draft.values, draft.steps = genes.values.T, genes.steps
+    draft.design = Design.unordered([inputs.table.ids[row] for row in genes.kept])
+    if options.standardize:
+        _drop_constant(draft)
+    return draft, kind, factors
+
+
+def _genes(draft: Draft, inputs: Inputs, options: Preparation) -> dict[str, Floats]:
+    """Returns the tests' false discovery rates, for every gene of the input."""
+    design, tests, models, modelled = draft.design, {}, None, draft.kept
+    groups = design.groups()
+    blocking = Blocking.of(design.group_of(), inputs.blocks, inputs.design.included())
+    if options.replicates and replicates.can_estimate_noise(groups):
+        models = GeneModels(draft.values, blocking)  # before any filter, which would bias it
+        testable = ~selection.has_many_gaps(draft.values, options.max_missing)
+        for name, p_values in models.tests(design).items():
+            tests[name] = np.full(len(draft.notes), np.nan)
+            tests[name][modelled[testable]] = false_discovery_rates(p_values[testable])
+    _keep_wanted(draft, inputs, options)
+    _remove_blocks(draft, blocking)
+    if models and not inputs.genes and options.fdr < 1:
+        replicates.drop_flat_genes(draft, tests[CHANGE][draft.kept], options.fdr)
     if options.top:
         selection.keep_most_variable(draft, options.top)
+    if options.replicates and len(groups) < len(design.samples):
+        averaged = replicates.average_replicates(draft, MIN_FEATURES if options.standardize else 2)
+        if models:
+            replicates.set_noise(
+                draft, models, modelled.searchsorted(draft.kept), averaged=averaged
+            )
+    _order_columns(draft, options.ordered)
+    if options.standardize:  # before filling, which would give a flat gene a shape
+        _drop_constant(draft)
+    _fill_gaps(draft)
+    selection.limit_amplitude(draft, options.min_amplitude)
+    return {name: rates for name, rates in tests.items() if np.isfinite(rates).any()}
+
+
+def _keep_wanted(draft: Draft, inputs: Inputs, options: Preparation) -> None:
+    if inputs.genes:
+        selection.keep_listed(draft, np.array(inputs.table.ids, object), inputs.genes.ids)
+    selection.limit_gaps(draft, options.max_missing)
+
+
+def _remove_blocks(draft: Draft, blocking: Blocking) -> None:
+    draft.values = blocking.adjusted(draft.values)
+    draft.steps += blocking.notes
 
 
 def _order_columns(draft: Draft, ordered: bool | None) -> None:

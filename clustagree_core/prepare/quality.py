@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustagree_core._support.arrays import Floats
+from clustagree_core._support.arrays import Floats, Texts
 from clustagree_core._support.projections import principal_components
 from clustagree_core._support.wording import listed
 from clustagree_core.errors import InputError
+from clustagree_core.prepare.blocking import Blocking, protected_groups
 from clustagree_core.prepare.preparation import Preparation
 from clustagree_core.prepare.prepared import log_values
 from clustagree_core.read.design.design import Design
-from clustagree_core.read.table import Table
+from clustagree_core.read.inputs import Inputs
 
 MAX_SAMPLES = 2000
 MAX_GENES = 5000
@@ -24,6 +25,8 @@ class SampleQuality:
     correlations: Floats
     components: Floats  # samples x 2
     shares: Floats  # of the variation, for each component
+    blocks: dict[str, Texts]  # each sample's level of each
+    adjusted: Floats | None  # the components once the blocks are removed
 
     @property
     def odd_samples(self) -> list[str]:
@@ -47,8 +50,9 @@ class SampleQuality:
         return f"{found} Every sample resembles its replicates."
 
 
-def sample_quality(table: Table, design: Design, options: Preparation) -> SampleQuality:
+def sample_quality(inputs: Inputs, options: Preparation) -> SampleQuality:
     """Computed on the log values of all genes, or of an evenly spaced subset."""
+    table, design = inputs.table, inputs.design
     included = design.included()
     if len(included) > MAX_SAMPLES:
         raise InputError(f"The samples are compared only when there are at most {MAX_SAMPLES:,}.")
@@ -61,7 +65,13 @@ def sample_quality(table: Table, design: Design, options: Preparation) -> Sample
     centred = samples - samples.mean(axis=1, keepdims=True)
     directions = centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-300)
     components = principal_components(samples, 2)
+    blocking = Blocking.of(protected_groups(draft.design), inputs.blocks, columns)
+    adjusted = blocking.adjusted(samples.T).T if blocking.blocks else None
     return SampleQuality(
+        blocks={
+            block.name: inputs.facts[block.name].to_numpy()[columns] for block in inputs.blocks
+        },
+        adjusted=None if adjusted is None else principal_components(adjusted, 2),
         design=draft.design,
         correlations=directions @ directions.T,
         components=components,

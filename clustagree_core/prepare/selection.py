@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from clustagree_core._support.arrays import Texts
+from clustagree_core._support.arrays import Floats, Mask, Texts
 from clustagree_core._support.wording import counted, listed
 from clustagree_core.errors import InputError
 from clustagree_core.prepare.draft import Draft
+from clustagree_core.prepare.scatter import Scatter
 from clustagree_core.prepare.standardize import extremes
 from clustagree_core.read.ids import spoiled_ids
 from clustagree_core.read.names import match_names
@@ -74,9 +75,24 @@ def merge_repeats(draft: Draft, ids: Texts, *, add: bool) -> None:
     draft.set_aside(own.duplicated(), f"a repeated id, {how} into its first row")
 
 
+def amplitudes(values: Floats, scatter: Scatter | None) -> Floats:
+    """Each row's range. Of replicates that were kept apart, their means count."""
+    return np.asarray(np.ptp(values + scatter.offsets if scatter else values, axis=1))
+
+
+def limit_amplitude(draft: Draft, least: float | None) -> None:
+    if least is not None:
+        small = amplitudes(draft.values, draft.scatter) < least
+        draft.set_aside(small, f"an amplitude below {least:g} log2", "Lower the minimum amplitude.")
+
+
+def has_many_gaps(values: Floats, max_missing: float) -> Mask:
+    return np.asarray(np.isnan(values).mean(axis=1) > max_missing + 1e-9)
+
+
 def limit_gaps(draft: Draft, max_missing: float) -> None:
     draft.set_aside(
-        np.isnan(draft.values).mean(axis=1) > max_missing + 1e-9,
+        has_many_gaps(draft.values, max_missing),
         f"more than {max_missing:.0%} of values missing",
         "Leave out the samples with most gaps, or allow more gaps (--max-missing).",
     )

@@ -1,5 +1,6 @@
 """Each reference cluster: how large it is, and how well it holds."""
 
+import numpy as np
 import pandas as pd
 
 from clustagree_core._support.cache import memoised
@@ -14,12 +15,14 @@ def cluster_table(analysis: Analysis) -> pd.DataFrame:
     """A row for each reference cluster. Lowest and Highest refer to mean local agreement."""
     baseline, core = analysis.baseline, is_core(analysis)
     separation, name_of = analysis.separation, analysis.reference.name_of
+    amplitudes, of_genes = analysis.prepared.amplitudes, analysis.prepared.items == "genes"
     return pd.DataFrame(
         {
             "Cluster": name_of(cluster),
             "Size": len(items),
             "Separation": separation.words[cluster],
             "Core": int(core[items].sum()),
+            **({"Amplitude": np.median(amplitudes[items])} if of_genes else {}),
             "Stability": baseline.stability[items].mean(),
             "Mean agreement": baseline.mean_local[items].mean(),
             "Lowest": baseline.mean_local[items].min(),
@@ -53,4 +56,6 @@ def cluster_table_legend(analysis: Analysis) -> str:
         f" Stability is how often a member stays with its cluster in the {analysis.model.runs}, "
         "and agreement how well it keeps its companions (1 is perfect): the mean over the members, "
         "and the lowest and highest of them."
+        + " Amplitude is its genes' median range, in log2."
+        * (analysis.prepared.items == "genes")
     )

@@ -50,6 +50,8 @@ def item_sentence(analysis: Analysis, item: int) -> str:
         f"{status.capitalize()}: it stays with cluster "
         f"{reference.name_of(int(reference.labels[item]))} in {percent(stability)} of runs."
     )
+    if analysis.prepared.items == "genes":
+        text += f" Its amplitude is {analysis.prepared.amplitudes[item]:.2g} log2."
     if went.runner_up is not None:
         text += (
             f" Its runner-up is cluster {reference.name_of(went.runner_up)} "

@@ -43,6 +43,8 @@ def item_table(analysis: Analysis, items: Ints) -> pd.DataFrame:
         ("Status", analysis.status[items]),
         ("Stability", analysis.baseline.stability[items]),
     ]
+    if analysis.prepared.items == "genes":
+        columns.append(("Amplitude", analysis.prepared.amplitudes[items]))
     if analysis.compared:
         votes = zip(analysis.methods_agreeing[items], analysis.methods_judging[items], strict=True)
         columns.append(("Agreeing", [f"{agreeing} of {judging}" for agreeing, judging in votes]))

@@ -50,6 +50,10 @@ def load_inputs(data: Data | Inputs, *, items: str = "genes", **given: Any) -> I
     for role, file in files.items():
         if file is not None:
             inputs = _with_file(inputs, role, file)
+    if reading.block is not None:
+        inputs = inputs.with_blocks(
+            [reading.block] if isinstance(reading.block, str) else reading.block
+        )
     for source in labels:
         inputs = _with_labels(inputs, source)
     return inputs

@@ -1,18 +1,25 @@
 """The user's files, once read."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
+import numpy as np
 import pandas as pd
 
+from clustagree_core._support.arrays import Ints
 from clustagree_core._support.hashing import fingerprint
 from clustagree_core._support.wording import listed
 from clustagree_core.errors import InputError
+from clustagree_core.read.design.blocks import NONE, Block, blocks_among, is_individual
 from clustagree_core.read.design.column_names import guess_design
 from clustagree_core.read.design.design import Design
-from clustagree_core.read.design.sample_sheet import SampleSheet, read_sample_sheet
+from clustagree_core.read.design.sample_sheet import (
+    SampleSheet,
+    read_sample_sheet,
+    understood_again,
+)
 from clustagree_core.read.formats.gene_lists import (
     GeneList,
     read_descriptions,
@@ -35,6 +42,7 @@ class Inputs:
     layout: Layout = field(default_factory=Layout)
     labels: tuple[str | Labelling, ...] = ()  # annotation columns by name, and label files
     samples: SampleSheet | None = None  # None: guessed from the column names
+    block: tuple[str, ...] = ()  # the blocks that were asked for, or `none`
     genes: GeneList | None = None
     gene_sets: Mapping[str, tuple[str, ...]] | None = None
     descriptions: pd.DataFrame | None = None  # a row for each row of the table
@@ -44,6 +52,28 @@ class Inputs:
     @cached_property
     def design(self) -> Design:
         return self.samples.design if self.samples else guess_design(self.table.columns)
+
+    @cached_property
+    def facts(self) -> pd.DataFrame:
+        """The columns that can be blocks: all that describes the samples, and their replicate."""
+        facts, replicates = self.annotations("samples"), [s.replicate for s in self.design.samples]
+        return (
+            facts.assign(replicate=replicates)
+            if "replicate" not in facts and any(replicates)
+            else facts
+        )
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        return blocks_among(self.facts, self.block)
+
+    @cached_property
+    def sources(self) -> Ints:
+        """For each sample, a number that it shares with its replicates or its donor's others."""
+        donors = (cells for name, cells in self.facts.items() if is_individual(str(name)))
+        if (cells := next((c for c in donors if c[c != ""].duplicated().any()), None)) is None:
+            return self.design.group_of()
+        return np.where(cells == "", -1 - np.arange(len(cells)), pd.factorize(cells)[0])
 
     @property
     def notes(self) -> list[str]:
@@ -56,14 +86,15 @@ class Inputs:
     @cached_property
     def key(self) -> str:
         """A fingerprint of the inputs that preparation depends on."""
-        return fingerprint(self.table.key, self.design, self.genes and self.genes.ids)
+        blocks = [(block.name, block.levels.tolist(), block.asked) for block in self.blocks]
+        return fingerprint(self.table.key, self.design, blocks, self.genes and self.genes.ids)
 
     @cached_property
     def annotations_key(self) -> str:
         """A fingerprint of the labels, annotations, gene sets, file names and notes."""
         frames = self.samples.annotations if self.samples else None, self.descriptions
         texts = [None if frame is None else frame.to_dict("list") for frame in frames]
-        return fingerprint(self.labels, texts, self.gene_sets, self.origins, self.notes)
+        return fingerprint(self.labels, texts, self.gene_sets, self.origins, self.notes, self.block)
 
     def annotations(self, items: str) -> pd.DataFrame:
         """The text that describes each gene, or each sample."""
@@ -100,7 +131,7 @@ class Inputs:
             origins = {**self.origins, labels_role(new): origin}
             return replace(self, labels=(*self.labels, new), origins=origins)
         readers = {
-            "samples": lambda: read_sample_sheet(source, self.table),
+            "samples": lambda: read_sample_sheet(source, self.table, self.block),
             "genes": lambda: read_gene_list(source),
             "gene_sets": lambda: read_gene_sets(source),
             "descriptions": lambda: _by_row(read_descriptions(source), self.table, source.name),
@@ -110,11 +141,26 @@ class Inputs:
     def with_part(self, role: str, part: object, origin: str = "") -> Self:
         return replace(self, origins={**self.origins, role: origin}, **{role: part})  # type: ignore[arg-type]
 
+    def with_blocks(self, names: Sequence[str]) -> Self:
+        """A column of the sheet that becomes a block is no longer part of the conditions."""
+        headings = list(self.facts.columns)
+        wanted = [name for name in names if name.casefold() != NONE]
+        if wanted and not headings:
+            raise InputError(
+                f"A block is a column of the sample sheet. Give one with {wanted[0]!r}."
+            )
+        found = [headings[at] for at in find_columns("The sample sheet", wanted, headings)]
+        block = (*[NONE] * (len(wanted) < len(names)), *found)
+        sheet = self.samples
+        if sheet and not sheet.edited and set(found) != set(self.block) - {NONE}:
+            sheet = understood_again(sheet, self.table, block)
+        return replace(self, block=block, samples=sheet)
+
     def with_design(self, design: Design) -> Self:
         annotations = self.samples.annotations if self.samples else pd.DataFrame()
         notes = ("The sample sheet was edited.",)
         return self.with_part(
-            "samples", SampleSheet(design=design, annotations=annotations, notes=notes)
+            "samples", SampleSheet(design=design, annotations=annotations, notes=notes, edited=True)
         )
 
     def read_again(self, layout: Layout, items: str) -> Self:

@@ -25,6 +25,13 @@ class TableReading:
     samples: Tabular | None = option(
         None, "the sample sheet: conditions, times and replicates", "read", flag=_FILE, types=_TABLE
     )
+    block: Sequence[str] | None = option(
+        None,
+        "a column of the sample sheet to remove as a batch or donor effect; `none` keeps those "
+        "named so from being blocks",
+        "read",
+        flag={"metavar": "COLUMN"},
+    )
     sheet: str | None = option(None, "of a workbook (default: its first table)", "read", flag=_NAME)
     layer: str | None = option(None, "of an AnnData (default: X)", "read", flag=_NAME)
     obsm: str | None = option(None, "of an AnnData: an embedding to cluster", "read", flag=_NAME)

@@ -119,7 +119,13 @@ def sweep_key(study: Study, setting: str = "k", values: Sequence[float] | None =
     own = study.reference_choice if study.reference_choice.chooses_k else None
     trials, classes = Trials.of(study, setting, values).each, _known_classes(study)
     return fingerprint(
-        study.prepared.key, study.inputs.design, used, own, trials, list(classes), *classes.values()
+        study.prepared.key,
+        study.inputs.sources,
+        used,
+        own,
+        trials,
+        list(classes),
+        *classes.values(),
     )
 
 

@@ -47,6 +47,7 @@ def pick_item(analysis: Analysis, items: Ints, key: str) -> int | None:
                 step=0.01,
                 help="The share of runs in which it stays with most of its cluster.",
             ),
+            "Amplitude": st.column_config.NumberColumn(format="%.2f", help="Its range, in log2."),
             "Mean agreement": st.column_config.NumberColumn(
                 format="%.3f", help="Its local agreement, averaged over the runs."
             ),

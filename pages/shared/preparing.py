@@ -4,6 +4,7 @@ import streamlit as st
 
 from clustagree_core.pipeline.study import Study
 from clustagree_core.prepare.scale import SCALES
+from clustagree_core.read.design.blocks import NONE
 from clustagree_core.read.grids.source import Source
 from pages.shared import session
 from pages.shared.widgets import action_button, bound, choice, panel, paste, upload
@@ -36,6 +37,26 @@ def filter_controls(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         panel(study, "filters")
     _gene_list_controls(study)
+
+
+def block_control(study: Study) -> None:
+    """Among samples a block is removed only on request, so only those asked for are shown."""
+    inputs, of_genes = study.inputs, study.settings.items == "genes"
+
+    def choose(names: list[str]) -> None:
+        asked = [NONE, *names] if of_genes else names
+        session.workspace().change_inputs(lambda now: now.with_blocks(asked))
+
+    bound(
+        st.multiselect,
+        "Blocks to remove, such as batch or donor",
+        key="block",
+        value=[block.name for block in inputs.blocks if of_genes or block.asked],
+        apply=choose,
+        options=list(inputs.facts.columns),
+        placeholder="None",
+        help="Their effect is removed as far as it can be told from the conditions and times.",
+    )
 
 
 def _gene_list_controls(study: Study) -> None:

@@ -17,6 +17,9 @@ def screen_controls(analysis: Analysis) -> Screen:
         reference = analysis.reference
         clusters = st.multiselect("Clusters", reference.clusters, format_func=reference.name_of)
         moved_only = st.checkbox("Moved by any comparison")
+        least = 0.0
+        if analysis.prepared.items == "genes":
+            least = st.number_input("Amplitude of at least (log2)", 0.0, step=0.5)
         st.caption("The paper's rule: passes with one method, and fails with another.")
         passes, fails = (
             st.selectbox(
@@ -36,6 +39,7 @@ def screen_controls(analysis: Analysis) -> Screen:
         passes=passes,
         fails=fails,
         moved_only=moved_only,
+        min_amplitude=least,
     )
 
 

@@ -6,12 +6,15 @@ from clustagree_core.judge.separation import NOT_SEPARATE
 from clustagree_core.judge.verdict import AGREE, DISAGREE
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.present import sentences
+from clustagree_core.present.batches import batch_sentence
 from clustagree_core.present.separation import separation_sentence
 from pages.shared.text import literal
 
 
 def show_separation(analysis: Analysis) -> None:
     """Genes often shade into each other, so only for samples is that a warning."""
+    if followed := batch_sentence(analysis):
+        st.warning(f"**{literal(followed)}**")
     told = literal(separation_sentence(analysis))
     if not analysis.structure.present:
         st.error(told)

@@ -40,6 +40,7 @@ class SheetPart(Struct, kw_only=True):
     design: Design
     annotations: Columns
     notes: tuple[str, ...]
+    edited: bool = False
 
 
 class PreparedPart(Struct, kw_only=True):
@@ -49,6 +50,7 @@ class PreparedPart(Struct, kw_only=True):
     scale: str
     size_factors: dict[str, float]
     freedom: int = 0  # of the residuals, where replicates give some
+    tests: tuple[str, ...] = ()  # the rows of tests.npy
 
 
 class Manifest(Header, kw_only=True):
@@ -68,4 +70,5 @@ class Manifest(Header, kw_only=True):
     refused: dict[str, str]  # the others, with their reasons
     separation: Separation | None = None
     sigma: float | None = None  # the estimate that the runs were made with
+    block: tuple[str, ...] = ("none",)  # version 1 knew no blocks
     cautions: list[str] = field(default_factory=list)  # which of the notes and steps are cautions

@@ -129,7 +129,7 @@ def _rebuild(saved: manifest.Manifest, archive: zipfile.ZipFile) -> Saved:
             issubclass(found.dtype.type, dtype)
             and all(wanted in (None, size) for size, wanted in sizes)
         )
-        _require(name == "table" or found.dtype.kind != "f" or np.isfinite(found).all())
+        _require(name in ("table", "tests") or found.dtype.kind != "f" or np.isfinite(found).all())
         return found
 
     settings = Settings().changed(**saved.settings)
@@ -143,7 +143,7 @@ def _rebuild(saved: manifest.Manifest, archive: zipfile.ZipFile) -> Saved:
         len(saved.prepared.notes) == len(ids) > kept.max() and (np.diff(kept, prepend=-1) > 0).all()
     )
     shape = len(kept), len(saved.prepared.features.samples)
-    scatter = None
+    scatter, names = None, saved.prepared.tests
     if saved.prepared.freedom > 0:
         scatter = Scatter(
             offsets=array("offsets", np.float64, *shape),
@@ -164,6 +164,9 @@ def _rebuild(saved: manifest.Manifest, archive: zipfile.ZipFile) -> Saved:
         values=array("values", np.float64, *shape),
         noise=array("noise", np.float64, *shape) if "noise.npy" in archive.namelist() else None,
         scatter=scatter,
+        tests=dict(zip(names, array("tests", np.float64, len(names), len(ids)), strict=True))
+        if names
+        else {},
         spreads=array("spreads", np.float64, len(kept))
         if saved.version > 1
         else np.ones(len(kept)),
@@ -196,6 +199,7 @@ def _inputs(saved: manifest.Manifest, values: NDArray[Any]) -> Inputs:
         layout=saved.layout,
         labels=saved.labels,
         samples=sheet,
+        block=saved.block,
         genes=saved.genes,
         gene_sets=saved.gene_sets,
         descriptions=None if saved.descriptions is None else _frame(saved.descriptions, n_rows),

@@ -15,7 +15,7 @@ from clustagree_core.read.inputs import Inputs
 
 
 def from_version_1(stored: Stored, inputs: Inputs, settings: Settings) -> Stored:
-    """It lacks the items' spreads, the replicates' residuals, and the noise level of its runs."""
+    """It lacks the items' spreads, the replicates' residuals and tests, and the noise level of its runs."""
     prepared, labels = stored.prepared, stored.clusterings.get(str(settings.reference))
     sigma = None
     if isinstance(labels, np.ndarray):  # its estimate made no allowance for the centres
@@ -40,4 +40,4 @@ def _completed(prepared: Prepared, inputs: Inputs, settings: Settings) -> Prepar
         return prepared
     rows = np.searchsorted(fresh.kept, prepared.kept)
     scatter = fresh.scatter and fresh.scatter.of_genes(rows)
-    return replace(prepared, spreads=fresh.spreads[rows], scatter=scatter)
+    return replace(prepared, spreads=fresh.spreads[rows], scatter=scatter, tests=fresh.tests)

@@ -26,6 +26,7 @@ def to_saved(of: Study | Analysis) -> bytes:
         "table": of.inputs.table.values,
         "values": prepared.values,
         "spreads": prepared.spreads,
+        "tests": np.array(list(prepared.tests.values())).reshape(-1, len(prepared.input_ids)),
         "kept": prepared.kept.astype(np.int64),
         "clusterings": np.array(list(clustered.values()), np.int16).reshape(-1, len(prepared.kept)),
         "runs": stored.runs,
@@ -69,8 +70,12 @@ def _describe(of: Study | Analysis, stored: Stored, clustered: list[str]) -> man
         samples=None
         if sheet is None
         else manifest.SheetPart(
-            design=sheet.design, annotations=_columns(sheet.annotations), notes=sheet.notes
+            design=sheet.design,
+            annotations=_columns(sheet.annotations),
+            notes=sheet.notes,
+            edited=sheet.edited,
         ),
+        block=inputs.block,
         genes=inputs.genes,
         gene_sets=None if inputs.gene_sets is None else dict(inputs.gene_sets),
         descriptions=None if inputs.descriptions is None else _columns(inputs.descriptions),
@@ -80,6 +85,7 @@ def _describe(of: Study | Analysis, stored: Stored, clustered: list[str]) -> man
             steps=prepared.steps,
             scale=prepared.scale,
             size_factors=prepared.size_factors,
+            tests=tuple(prepared.tests),
             freedom=prepared.scatter.freedom if prepared.scatter else 0,
         ),
         structure=stored.structure,

@@ -48,10 +48,15 @@ def robust_profiles(analysis: Analysis) -> go.Figure:
 
 
 @memoised
-def core_profiles(analysis: Analysis) -> go.Figure:
+def core_profiles(analysis: Analysis, true_size: bool = False) -> go.Figure:
     """A panel for each reference cluster: its core items in colour, over the rest in grey."""
     features, core = _feature_axis(analysis), is_core(analysis)
-    values = analysis.prepared.values.take(features.columns, axis=1)
+    values, title = (
+        analysis.prepared.values.take(features.columns, axis=1),
+        value_title(analysis.prepared),
+    )
+    if true_size:
+        values, title = values * analysis.prepared.spreads[:, np.newaxis], "log2, about the mean"
     traces, titles = [], []
     for cluster, items in enumerate(members(analysis)[:MAX_PANELS]):
         shade, drawn, trusted = style.colour(cluster), evenly_spaced(items), items[core[items]]
@@ -62,7 +67,7 @@ def core_profiles(analysis: Analysis) -> go.Figure:
             traces.append(_line(features, values[trusted].mean(axis=0), shade, width=4, **axes))
         name = plain(style.shortened(analysis.reference.name_of(cluster)))
         titles.append(f"<b>{name}</b> · {len(trusted):,} of {len(items):,} core")
-    return _panels(traces, titles, features.settings, value_title(analysis.prepared))
+    return _panels(traces, titles, features.settings, title)
 
 
 def list_profiles(analysis: Analysis, items: Ints) -> go.Figure:

@@ -50,6 +50,37 @@ def sample_components(quality: SampleQuality) -> go.Figure:
     return new_figure(traces, height=500, xaxis=x_axis, yaxis=y_axis, coloraxis=coloraxis)
 
 
+def block_components(quality: SampleQuality, block: str) -> go.Figure:
+    """The samples as they were measured and without the blocks, coloured by one block."""
+    assert quality.adjusted is not None
+    levels, names, traces = quality.blocks[block], np.array(quality.design.names, object), []
+    for panel, components in enumerate((quality.components, quality.adjusted)):
+        for position, level in enumerate(dict.fromkeys(levels)):
+            own = levels == level
+            traces.append(
+                go.Scatter(
+                    x=components[own, 0],
+                    y=components[own, -1],
+                    xaxis=f"x{panel + 1}",
+                    yaxis=f"y{panel + 1}",
+                    text=all_plain(f"{name}: {level}" for name in names[own]),
+                    mode="markers",
+                    name=plain(level),
+                    showlegend=not panel and len(set(levels)) <= len(style.PALETTE),
+                    marker={"size": 9, "color": style.colour(position)},
+                    hovertemplate="%{text}<extra></extra>",
+                )
+            )
+    return new_figure(
+        traces,
+        height=380,
+        xaxis=axis("Component 1, as measured", domain=[0, 0.45]),
+        yaxis=axis("Component 2"),
+        xaxis2=axis("Component 1, without the blocks", domain=[0.55, 1], anchor="y2"),
+        yaxis2=axis("Component 2", anchor="x2"),
+    )
+
+
 def sample_correlations(quality: SampleQuality) -> go.Figure:
     step = -(-len(quality.correlations) // MAX_DRAWN)
     names = quality.design.names[::step]

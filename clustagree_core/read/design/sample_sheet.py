@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +11,7 @@ import pandas as pd
 
 from clustagree_core._support.wording import Caution, counted, listed, quoted
 from clustagree_core.read.column_kinds import words_of
+from clustagree_core.read.design.blocks import block_names
 from clustagree_core.read.design.column_names import guess_design
 from clustagree_core.read.design.design import Design
 from clustagree_core.read.design.design_frame import (
@@ -39,7 +40,7 @@ _CONDITION = re.compile(r"\b(condition|group|treatment|genotype|strain|dose|conc
 _CLERICAL = re.compile(
     r"\b(batch|lane|run|flow ?cell|plate|well|slide|chip|array|barcode|index|file ?(name)?|path"
     r"|fastq|bam|rep|replicate|date|operator|notes?|comments?|remarks?|description|title|id"
-    r"|accession|donor|patient|subject|individual|animal|mouse|pair|block|litter|cage|library|lib"
+    r"|accession|donor|patient|subject|individual|animal|mouse|participant|pair|block|plex|litter|cage|library|lib"
     r"|rin|reads|size ?factor|norm factors|layout|strandedness|platform|instrument|experiment"
     r"|units?)s?\d*\b"
 )
@@ -52,18 +53,30 @@ class SampleSheet:
     design: Design  # in the table's column order
     annotations: pd.DataFrame  # text, a row for each of the table's columns
     notes: tuple[str, ...]
+    edited: bool = False  # by hand, so that the design no longer follows from the annotations
 
 
-def read_sample_sheet(source: Source, table: Table) -> SampleSheet:
+def read_sample_sheet(source: Source, table: Table, blocks: Sequence[str] = ()) -> SampleSheet:
     """Read a sheet about the table's samples, with whatever columns its author chose."""
     sheet, names_in = read_sample_rows(source, table.columns)
     rows, strangers = rows_for(sheet, names_in, table.columns)
-    notes = list(_overlap(table, rows, strangers))
-    facts = rows.drop(columns=names_in)
-    plain = facts if list(sheet) == COLUMNS else _understood(facts, table, notes)
+    return _sheet_of(source.name, rows.drop(columns=names_in), strangers, table, blocks)
+
+
+def understood_again(sheet: SampleSheet, table: Table, blocks: Sequence[str]) -> SampleSheet:
+    facts = sheet.annotations.set_axis(table.columns)
+    listed = facts[(facts != "").any(axis=1)]
+    return _sheet_of("The sample sheet", listed, [], table, blocks) if len(listed) else sheet
+
+
+def _sheet_of(
+    file: str, facts: pd.DataFrame, strangers: list[str], table: Table, blocks: Sequence[str]
+) -> SampleSheet:
+    notes = list(_overlap(table, facts, strangers))
+    plain = facts if list(facts) == COLUMNS[1:] else _understood(facts, table, notes, blocks)
     annotations = facts[~facts.index.duplicated()].reindex(table.columns).fillna("")
     return SampleSheet(
-        design=design_of_rows(source.name, plain, table),
+        design=design_of_rows(file, plain, table),
         annotations=annotations.map(as_label).astype(str).reset_index(drop=True),
         notes=tuple(notes),
     )
@@ -79,7 +92,9 @@ def _overlap(table: Table, rows: pd.DataFrame, strangers: list[str]) -> Iterator
         yield f"In the sheet but not in the table: {listed(strangers)}."
 
 
-def _understood(facts: pd.DataFrame, table: Table, notes: list[str]) -> pd.DataFrame:
+def _understood(
+    facts: pd.DataFrame, table: Table, notes: list[str], asked: Sequence[str]
+) -> pd.DataFrame:
     """Map a sheet's own columns to condition, time, replicate and include."""
     facts = facts.map(as_label)
     plain = pd.DataFrame("", index=facts.index, columns=COLUMNS[1:])
@@ -94,6 +109,7 @@ def _understood(facts: pd.DataFrame, table: Table, notes: list[str]) -> pd.DataF
             plain["include"] = [str(tick != opposite) for tick in ticks]
             notes.append(f"The column {quoted(heading)} says which samples to use.")
 
+    facts = facts.drop(columns=block_names(facts, asked))
     untimed = pd.Series("", index=facts.index)
     if heading := next((h for h in facts if _holds_times(words[h], facts[h])), ""):
         plain["time"], untimed = _times(words[heading], facts.pop(heading), facts)
@@ -111,6 +127,13 @@ def _understood(facts: pd.DataFrame, table: Table, notes: list[str]) -> pd.DataF
     plain["condition"] = [" ".join(filter(None, cells)) for cells in zip(*parts, strict=True)]
     if factors:
         notes.append(f"Conditions are from {' and '.join(map(quoted, factors))}.")
+    if pairing := _pairing(facts[factors], plain.time):
+        notes.append(
+            Caution(
+                f"With {quoted(pairing)} as part of the conditions there are no replicates. If it "
+                f"marks pairs or batches, make it a block (--block {pairing})."
+            )
+        )
     if unused := [heading for heading in facts if heading not in factors]:
         notes.append(f"Not part of the conditions: {listed(unused)}.")
     return plain if plain.time.any() else _with_guesses(plain, table, notes)
@@ -196,6 +219,22 @@ def _factors(facts: pd.DataFrame, times: pd.Series) -> list[str]:
         if groups(rest) == groups(found) and (rest or renames_times):
             found = rest
     return found
+
+
+def _pairing(factors: pd.DataFrame, times: pd.Series) -> str:
+    """The factor that leaves no replicates, and is likelier a block than one that was studied."""
+    factors = factors.assign(**{"": times.to_numpy()})[~factors.index.duplicated()]
+    if factors.duplicated().any():
+        return ""
+    rests = {
+        h: factors.drop(columns=h) for h in factors if h and not _CONDITION.search(words_of(h))
+    }
+    pairing = [
+        heading
+        for heading, rest in rests.items()
+        if rest.duplicated(keep=False).mean() > 0.5 and len(rest.drop_duplicates()) > 1
+    ]
+    return max(pairing, key=lambda heading: factors[heading].nunique(), default="")
 
 
 def _less_time(cells: pd.Series, times: pd.Series) -> pd.Series:
