@@ -16,7 +16,7 @@ MISCLASSIFIED = ".misclassified"  # ends the name of a column that compares with
 # Scores this close to the best count as equally good.
 TIES = {"silhouette": 0.01, "stability": 0.05}
 SHARP_STEP = 0.1  # a rise in the gap this large marks a clear K, even before a plateau
-FALL_LEFT = 0.05  # the figure of merit has levelled off when this share of its drop remains
+SLIGHT_FALL = 0.05  # in the figure of merit, as a share of its largest
 DECLINED = "The data does not single out a number of clusters."
 
 Advice = tuple[int | None, tuple[str, ...]]  # the K suggested, if any, and what to say
@@ -30,10 +30,13 @@ def favoured(table: pd.DataFrame, setting: str) -> dict[str, list[float]]:
         for name, tie in TIES.items()
     }
     merit = curves["figure_of_merit"].dropna()
-    low = merit.index[merit <= merit.min() + FALL_LEFT * (merit.max() - merit.min())].tolist()
     if setting == "k":  # more clusters rarely predict worse, so ask where they stop helping
-        low = [k for k in low[:1] if k in merit.index[: 3 * len(merit) // 4]]
-    found["figure_of_merit"] = low
+        falls = -merit.diff()
+        low = merit.index[falls > SLIGHT_FALL * falls.max()][-1:]
+        low = low.intersection(merit.index[: 3 * len(merit) // 4])
+    else:
+        low = merit.index[merit <= merit.min() + SLIGHT_FALL * (merit.max() - merit.min())]
+    found["figure_of_merit"] = low.tolist()
     return {name: values for name, values in found.items() if values}
 
 

@@ -111,7 +111,7 @@ def test_text_that_a_spreadsheet_would_run_is_defused():
         ("absent.csv --k 3", "no file absent.csv", "Check its name"),
         ("genes.csv --k 1", "not 1", "from 2"),
         ("genes.csv --k three", "'three'", "--help"),
-        ("genes.csv --k 3 --compare best", "no method 'best'", "kmeans, pam"),
+        ("genes.csv --k 3 --compare best", "no method 'best'", "kmeans, cmeans"),
         ("genes.csv --k 3 --runs 18", "at least 19 runs", "Add runs"),
         ("genes.csv --k 3 --sigma nan", "not nan", "from 0"),
         ("genes.csv --k 3 --ordered --unordered", "not allowed with", "--help"),

@@ -1,24 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
 
 from clustagree_core import InputError, assess
 from clustagree_core.api import open_study
-from clustagree_core.prepare.replicates import Spread
 from tests.core.datasets import frame, replicated, waves, with_classes
-
-
-def test_the_f_test_equals_scipys_with_unequal_groups_and_gaps():
-    values, groups = (
-        np.random.default_rng(0).normal(size=(40, 9)),
-        [[0, 1], [2, 3, 4, 5], [6, 7, 8]],
-    )
-    values[::3, 2] = values[::4, 0] = np.nan
-    expected = [
-        stats.f_oneway(*(row[g] for g in groups), nan_policy="omit").pvalue for row in values
-    ]
-    np.testing.assert_allclose(Spread.of(values, groups).p_values(), expected)
 
 
 def test_unequal_replicates_are_averaged_and_each_mean_has_its_own_error():

@@ -24,7 +24,7 @@ def test_from_upload_to_download_with_a_refresh_in_mid_run(visitor):
     visitor.choose("Classes that you already have", "true_pattern")
     visitor.click("Go on to the run")
     visitor.unfold("Expert settings")
-    visitor.fill("K-means starts in each run", 200)
+    visitor.fill("Starts in each run", 200)
     visitor.fill("Runs", 500_000)
     visitor.click("Start")
     visitor.sees(re.compile(r"copies: [\d,]{3,} of 500,000"))

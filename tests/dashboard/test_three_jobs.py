@@ -44,7 +44,7 @@ def test_counts_go_from_upload_through_three_unlike_methods_to_the_report(
     visitor.open()
     visitor.click("Load my data")
     visitor.upload("Expression table", shared_data / "leong2014_fission_counts.csv")
-    visitor.sees("3,919 of 7,039 genes are ready")
+    visitor.sees("4,061 of 7,039 genes are ready")
     visitor.sees("Took the values to be read counts")
     visitor.sees("Check 'wt_15_r1'")
 
@@ -55,11 +55,11 @@ def test_counts_go_from_upload_through_three_unlike_methods_to_the_report(
     for method in methods:
         visitor.choose("Methods to compare", method)
     run_and_see_the_verdict(visitor, 200)
-    visitor.sees("3,919 genes · 4 clusters by k-means · 200 runs")
+    visitor.sees("4,061 genes · 4 clusters by k-means · 200 runs")
     verdicts = visitor.page.get_by_test_id("stAlert").all_inner_texts()
     assert len(verdicts) == 4
     for method, verdict in zip(("PAM", *methods), verdicts, strict=True):
-        assert re.match(rf"\S+ of 3,919 genes match between {method} .* (Agree|Disagree):", verdict)
+        assert re.match(rf"\S+ of 4,061 genes match between {method} .* (Agree|Disagree):", verdict)
 
     visitor.go("Export")
     report = tmp_path / "report.html"

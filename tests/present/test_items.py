@@ -100,5 +100,6 @@ def test_the_cluster_table_sums_up_the_item_table(analysis):
     groups = analysis.analysed_items.groupby("cluster")
     for (_, own), (_, row) in zip(groups, cluster_table(analysis).iterrows(), strict=True):
         means, core = own["mean_agreement"], (own["status"] == "core").sum()
-        expected = len(own), core, own["stability"].mean(), means.mean(), means.min(), means.max()
+        expected = len(own), core, own["amplitude"].median(), own["stability"].mean()
+        expected += means.mean(), means.min(), means.max()
         assert tuple(row.drop(["Cluster", "Separation", "Belongs with"])) == pytest.approx(expected)

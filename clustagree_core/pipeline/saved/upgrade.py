@@ -15,7 +15,7 @@ from clustagree_core.read.inputs import Inputs
 
 
 def from_version_1(stored: Stored, inputs: Inputs, settings: Settings) -> Stored:
-    """It lacks the items' spreads, the replicates' residuals and tests, and the noise level of its runs."""
+    """It lacks the items' spreads, the replicates' residuals and tests, and the runs' noise."""
     prepared, labels = stored.prepared, stored.clusterings.get(str(settings.reference))
     sigma = None
     if isinstance(labels, np.ndarray):  # its estimate made no allowance for the centres
