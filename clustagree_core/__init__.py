@@ -7,10 +7,19 @@ from clustagree_core.errors import InputError, InputWarning
 
 if TYPE_CHECKING:
     from clustagree_core.agreement.pairwise import compare
-    from clustagree_core.api import assess, choose_k, open_study
+    from clustagree_core.api import assess, choose_k, open_study, predict
     from clustagree_core.pipeline.analysis import Analysis
 
-__all__ = ["Analysis", "InputError", "InputWarning", "assess", "choose_k", "compare", "open_study"]
+__all__ = [
+    "Analysis",
+    "InputError",
+    "InputWarning",
+    "assess",
+    "choose_k",
+    "compare",
+    "open_study",
+    "predict",
+]
 __version__ = "0.1.0"
 
 _HOMES = {"compare": "agreement.pairwise", "Analysis": "pipeline.analysis"}

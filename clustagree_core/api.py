@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeGuard
 
 import numpy as np
+import pandas as pd
 
 from clustagree_core._support.cache import Cache
 from clustagree_core._support.options import declared
@@ -24,10 +25,11 @@ from clustagree_core.pipeline.settings import Settings
 from clustagree_core.pipeline.stages import Fit
 from clustagree_core.pipeline.study import Study
 from clustagree_core.prepare.scale import detect_scale
+from clustagree_core.present.prediction import Prediction, prediction_of
 from clustagree_core.progress import Progress
-from clustagree_core.read.arguments import Data, load_inputs
+from clustagree_core.read.arguments import Data, load_inputs, load_labels
 from clustagree_core.read.formats.annotated_data import implied_settings
-from clustagree_core.read.reading import FilePath, Reading
+from clustagree_core.read.reading import LAYOUT_OPTIONS, FilePath, Labels, Reading
 from clustagree_core.studies.sweep import Sweep, sweep
 
 
@@ -122,6 +124,72 @@ def open_study(data: Data, k: int | None = None, **options: Any) -> Study:
     study = study_of(data, k, options)
     _warn(_cautions(study))
     return study
+
+
+def predict(
+    analysis: Analysis | FilePath, new: Data, classes: Labels | None = None, **reading: Any
+) -> Prediction:
+    """Place new samples in the clusters of an analysis of samples, or in known classes.
+
+    Each is prepared as the analysed samples were, and gets the same answer alone as with others.
+
+    Parameters
+    ----------
+    analysis : Analysis or path
+        The result of `assess` with `items="samples"`, or its saved file.
+    new : path, pandas.DataFrame, pandas.Series or AnnData
+        Genes in rows and one or more samples, on the scale of the table that was analysed.
+    classes : str, path, Series or mapping, optional
+        Classes of the analysed samples to use instead of their clusters: the name of a label set
+        or of a column of the sample sheet, or the labels themselves.
+    **reading
+        `sheet`, `layer`, `id_column`, `columns` and `transpose` for `new`, as for `assess`.
+
+    Returns
+    -------
+    Prediction
+        Its `table` has each sample's `cluster` (missing when declined), `confidence` and `note`.
+        `error` is the cross-validated error.
+
+    Raises
+    ------
+    InputError
+        For a table on another scale or with too few of the genes, and for an analysis of genes.
+
+    Warns
+    -----
+    InputWarning
+        When the placements need care, as when the clusters are not separate.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> rng = np.random.default_rng(0)
+    >>> values = rng.normal(size=(200, 2))[:, np.arange(32) % 2] + rng.normal(size=(200, 32))
+    >>> analysis = assess(values[:, :30], 2, items="samples", runs=99)
+    >>> predict(analysis, values[:, 30:]).table["cluster"].tolist()
+    [1, 2]
+    """
+    prediction = prediction_from(analysis, new, classes, reading)
+    _warn(prediction.cautions)
+    return prediction
+
+
+def prediction_from(
+    analysis: Analysis | FilePath, new: Data, classes: Labels | None, reading: dict[str, Any]
+) -> Prediction:
+    """`predict` without the warnings."""
+    if unknown := sorted(reading.keys() - set(LAYOUT_OPTIONS)):
+        raise InputError(f"predict has no option {unknown[0]!r}: the analysis has the settings.")
+    if not isinstance(analysis, Analysis):
+        if not _is_saved(analysis):
+            raise InputError(
+                "The first argument must be an analysis, such as the analysis.clustagree that "
+                "assess writes. Check its path; the new table comes second."
+            )
+        analysis = study_of(analysis, None, {}).analysis()
+    table = load_inputs(new.to_frame() if isinstance(new, pd.Series) else new, **reading).table
+    return prediction_of(analysis, table, load_labels(analysis.inputs, classes))
 
 
 def study_of(

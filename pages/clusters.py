@@ -1,5 +1,6 @@
 import streamlit as st
 
+from clustagree_core.interpret.subtypes.markers import has_markers
 from clustagree_core.judge.separation import NOT_SEPARATE
 from clustagree_core.pipeline.study import Study
 from clustagree_core.present import batches, clusters, consensus, overviews
@@ -9,6 +10,7 @@ from clustagree_core.present.figures.profiles import core_profiles
 from pages.shared import session
 from pages.shared.navigation import enter_page, next_step
 from pages.shared.steps import require_analysis
+from pages.shared.subtypes import place_new_samples, show_markers
 from pages.shared.text import literal
 from pages.shared.verdicts import show_separation
 from pages.shared.widgets import chart, share_column
@@ -78,5 +80,9 @@ if draw is core_profiles and analysis.prepared.standardized and st.toggle("Show 
 else:
     chart(draw(analysis), view)
 st.caption(legend(analysis))
+
+if has_markers(analysis):
+    show_markers(analysis)
+    place_new_samples(analysis)
 
 next_step("differences", "See where the methods differ")

@@ -75,7 +75,7 @@ study = require_data()
 if study.settings.items == "samples":
     st.info(
         "This page finds what the genes of a cluster do, and you are clustering samples. To use "
-        "it, choose genes on the Data page."
+        "it, choose genes on the Data page. What the markers of samples do is on the Clusters page."
     )
     next_step("export", "Export the results")
     st.stop()

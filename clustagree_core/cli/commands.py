@@ -9,7 +9,7 @@ from typing import Any
 
 from clustagree_core._support.parallel import Workers
 from clustagree_core._support.wording import marked
-from clustagree_core.api import inspect_file, study_of, sweep_of
+from clustagree_core.api import inspect_file, prediction_from, study_of, sweep_of
 from clustagree_core.errors import InputError
 from clustagree_core.export.folder import check_writable, write_files
 from clustagree_core.export.tables import to_csv
@@ -20,6 +20,7 @@ from clustagree_core.pipeline.study import Study
 from clustagree_core.present import sentences
 from clustagree_core.present.batches import batch_sentence, sheet_sentence
 from clustagree_core.present.conditions import conditions_sentence
+from clustagree_core.present.prediction import PREDICTIONS
 from clustagree_core.present.separation import separation_sentence
 from clustagree_core.progress import Progress
 from clustagree_core.studies import robustness, simulation
@@ -53,6 +54,7 @@ def assess(data: str, out: str, brief: bool = False, **options: Any) -> None:
     for name in (
         *skipped,
         "enrichment.csv",
+        "markers.csv",
         "suggestions.csv",
         "memberships.csv",
         "conditions.csv",
@@ -60,6 +62,15 @@ def assess(data: str, out: str, brief: bool = False, **options: Any) -> None:
     ):
         if name not in files and Path(out, name).exists():
             print(f"{name} there is from an earlier analysis.", file=sys.stderr)
+
+
+def predict(analysis: str, new: str, out: str, classes: str | None = None, **reading: Any) -> None:
+    if not out:
+        raise InputError("--out is empty. Name a folder for the results.")
+    prediction = prediction_from(analysis, new, classes, reading)
+    write_files(Path(out), {PREDICTIONS: to_csv(prediction.table)})
+    print(*prediction.sentences, *(f"Caution: {text}" for text in prediction.cautions), sep="\n")
+    print(f"Results are in {Path(out, PREDICTIONS)}", file=sys.stderr)
 
 
 def choose_k(data: str, out: str = "", **options: Any) -> None:

@@ -9,7 +9,7 @@ from clustagree_core._support.options import Option, declared, flag_of
 from clustagree_core.errors import InputError
 from clustagree_core.methods import METHODS
 from clustagree_core.pipeline.keywords import Keywords, SweepKeywords
-from clustagree_core.read.reading import TableReading
+from clustagree_core.read.reading import LAYOUT_OPTIONS, TableReading
 
 _TITLES = {
     "read": "reading",
@@ -34,7 +34,7 @@ def parse(arguments: Sequence[str] | None) -> dict[str, Any]:
     options = vars(parser.parse_args(arguments))
     if options["command"] and (misplaced := options.keys() & {"port", "behind_proxy", "memory_gb"}):
         parser.error(f"{flag_of(min(misplaced))} is for the dashboard only")
-    if options["command"] in ("inspect", "simulate") and "scheduler" in options:
+    if options["command"] in ("inspect", "predict", "simulate") and "scheduler" in options:
         parser.error(f"{options['command']} takes no --scheduler")
     return options
 
@@ -62,6 +62,7 @@ def build_parser() -> argparse.ArgumentParser:
     assess = _add_command(commands, "assess", "run an analysis and write its results")
     assess.add_argument("--out", required=True, metavar="DIR", help="folder for the results")
     assess.add_argument("--brief", action="store_true", help="skip the report and the workbook")
+    _add_predict(commands)
     _add_command(commands, "inspect", "show how a file is read, as JSON", TableReading)
     choose_k = _add_command(commands, "choose-k", "suggest a number of clusters", SweepKeywords)
     simulate = commands.add_parser("simulate", help="repeat the paper's simulation study")
@@ -77,6 +78,21 @@ def build_parser() -> argparse.ArgumentParser:
     ):
         study.add_argument("--out", metavar="DIR", help="also write the table there, as CSV")
     return parser
+
+
+def _add_predict(commands: Any) -> None:
+    parser = commands.add_parser("predict", help="place new samples in an analysis of samples")
+    parser.add_argument("analysis", metavar="ANALYSIS", help="a saved analysis.clustagree")
+    parser.add_argument("new", metavar="NEW", help="a table of one or more new samples")
+    parser.add_argument("--out", required=True, metavar="DIR", help="folder for predictions.csv")
+    parser.add_argument(
+        "--classes",
+        metavar="NAME_OR_FILE",
+        help="known classes to use instead of the clusters: a label set, sheet column or file",
+    )
+    section = parser.add_argument_group("reading NEW")
+    for name in LAYOUT_OPTIONS:
+        _add_option(section, declared(TableReading)[name])
 
 
 def _add_command(

@@ -17,6 +17,7 @@ from clustagree_core.interpret.associations import associations
 from clustagree_core.interpret.conditions import condition_clusters
 from clustagree_core.interpret.enrichment.functions import find_functions
 from clustagree_core.interpret.robust_clusters import robust_clusters
+from clustagree_core.interpret.subtypes.markers import find_markers, has_markers, marker_functions
 from clustagree_core.judge.verdict import CORE, MOVED
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.saved.manifest import SAVED_NAME
@@ -94,6 +95,10 @@ def _tables(analysis: Analysis) -> dict[str, Callable[[], pd.DataFrame]]:
         tables["associations"] = partial(association_table, analysis)
     if (memberships := analysis.memberships) is not None:
         tables["memberships"] = memberships.reset_index
+    if has_markers(analysis):
+        tables["markers"] = partial(find_markers, analysis)
+    if of_markers := marker_functions(analysis):
+        tables["enrichment"] = lambda: of_markers.enrichment
     if functions := find_functions(analysis):
         tables |= {
             "enrichment": lambda: functions.enrichment,

@@ -12,6 +12,7 @@ import plotly.graph_objects as go
 from clustagree_core.errors import InputError
 from clustagree_core.export.files import files_of
 from clustagree_core.export.folder import write_files
+from clustagree_core.interpret.subtypes.markers import find_markers, has_markers
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.present import sentences
 from clustagree_core.present.batches import batch_sentence
@@ -52,6 +53,10 @@ def to_html(analysis: Analysis) -> str:
     # The classes keep a notebook from reading users' dollar signs as formulas.
     body = "".join(f"<p>{escape(line)}</p>" for line in told if line) + table
     return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
+
+
+def markers(analysis: Analysis) -> pd.DataFrame | None:
+    return find_markers(analysis).reset_index(drop=True) if has_markers(analysis) else None
 
 
 def save(analysis: Analysis, folder: Path) -> None:

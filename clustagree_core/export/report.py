@@ -13,6 +13,7 @@ from clustagree_core.export.command import repeat_command
 from clustagree_core.export.paragraph import CITATION, methods_paragraph
 from clustagree_core.interpret.enrichment.functions import find_functions
 from clustagree_core.interpret.screen import Screen
+from clustagree_core.interpret.subtypes.markers import has_markers
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.prepare.quality import MAX_SAMPLES, sample_quality
 from clustagree_core.present import (
@@ -21,12 +22,14 @@ from clustagree_core.present import (
     conditions,
     consensus,
     differences,
+    markers,
     overviews,
     sentences,
 )
 from clustagree_core.present.enrichment import HIT_RATE_LEGEND, describe_functions
 from clustagree_core.present.figures import enrichment, flows, heatmaps, histograms, profiles
 from clustagree_core.present.figures.consensus import consensus_map
+from clustagree_core.present.figures.markers import marker_heatmap
 from clustagree_core.present.figures.samples import block_components
 from clustagree_core.present.figures.style import TOOLBAR
 from clustagree_core.present.robust_clusters import robust_sentence
@@ -64,7 +67,16 @@ class Section:
 
 def to_report(analysis: Analysis) -> bytes:
     template = files(__package__).joinpath("report.html.jinja").read_text("utf-8")
-    parts = _agreement, _clusters, _batches, _conditions, _differences, _flagged, _functions
+    parts = (
+        _agreement,
+        _clusters,
+        _markers,
+        _batches,
+        _conditions,
+        _differences,
+        _flagged,
+        _functions,
+    )
     page = jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True).render(
         analysis=analysis,
         sentences=sentences,
@@ -100,6 +112,20 @@ def _clusters(analysis: Analysis) -> Section:
     section.draw(heatmaps.cluster_heatmap(analysis), overviews.heatmap_legend(analysis))
     section.draw(histograms.mean_local_agreement(analysis), sentences.local_legend(analysis))
     section.draw(consensus_map(analysis), consensus.consensus_legend(analysis))
+    return section
+
+
+def _markers(analysis: Analysis) -> Section:
+    section = Section("Markers")
+    if has_markers(analysis):
+        section.say(markers.markers_sentence(analysis))
+        if len(leading := markers.leading_markers(analysis)):
+            section.draw(marker_heatmap(analysis), markers.HEATMAP_LEGEND)
+            section.tabulate(
+                leading, f"The leading markers; markers.csv has all. {markers.TABLE_LEGEND}"
+            )
+        section.say(markers.enrichment_sentence(analysis))
+        section.tabulate(markers.enriched_sets(analysis).iloc[:, :-1], markers.ENRICHMENT_LEGEND)
     return section
 
 

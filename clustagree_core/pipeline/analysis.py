@@ -90,6 +90,13 @@ class Analysis:
 
         return Figures(self)
 
+    @property
+    def markers(self) -> pd.DataFrame | None:
+        """For clusters of samples: the genes that mark each, as in `markers.csv`."""
+        from clustagree_core.export.notebook import markers
+
+        return markers(self)
+
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the files that `clustagree assess --out` does."""
         from clustagree_core.export.notebook import save

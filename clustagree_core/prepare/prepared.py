@@ -96,9 +96,9 @@ class Prepared:
 def prepare(inputs: Inputs, options: Preparation) -> Prepared:
     table, tests = inputs.table, {}
     if options.items == "samples":
-        draft, kind, factors = _samples(inputs, options)
+        draft, scaling = _samples(inputs, options)
     else:
-        draft, kind, factors = log_values(table, inputs.design, inputs.design.included(), options)
+        draft, scaling = log_values(table, inputs.design, inputs.design.included(), options)
         tests = _genes(draft, inputs, options)
     ids = np.array(table.ids if options.items == "genes" else table.columns, object)
     if options.standardize:
@@ -120,16 +120,16 @@ def prepare(inputs: Inputs, options: Preparation) -> Prepared:
         notes=draft.notes,
         kept=draft.kept,
         steps=tuple(draft.steps),
-        scale=kind,
-        size_factors=factors,
+        scale=scaling.kind,
+        size_factors=scaling.size_factors,
         tests=tests,
     )
 
 
 def log_values(
     table: Table, design: Design, columns: list[int], options: Preparation
-) -> tuple[Draft, str, dict[str, float]]:
-    """Genes x these columns, filtered and on a log scale; the scale read; any size factors."""
+) -> tuple[Draft, scale.Scaling]:
+    """Genes x these columns, filtered and on a log scale, and how they were brought to it."""
     if table.doubt:
         raise InputError(table.doubt)
     if len(columns) < 2:
@@ -141,9 +141,7 @@ def log_values(
     draft.take_columns(columns)
     if options.items == "genes" and (omitted := [s.name for s in design.samples if not s.include]):
         draft.steps.append(f"Left out {counted(len(omitted), 'sample')}: {listed(omitted)}.")
-    for code in scale.missing_codes(draft.values):
-        draft.values = np.where(draft.values == code, np.nan, draft.values)
-        draft.steps.append(Caution(f"Took the value {code}, far from all others, for a gap."))
+    scale.blank_missing_codes(draft)
     kind = scale.detect_scale(draft.values) if options.scale == "auto" else options.scale
     draft.steps.append(f"Took the values to be {scale.SCALES[kind]}.")
     if options.merge_repeats:
@@ -167,7 +165,7 @@ def log_values(
         scale.take_log(draft, offset)
     if (np.abs(draft.values) > MAX_VALUE).any():
         raise InputError(f"Values beyond {MAX_VALUE:g} cannot be clustered. Are they really logs?")
-    return draft, kind, factors
+    return draft, scale.Scaling(kind, factors, floor, offset)
 
 
 def _usable_samples(table: Table, design: Design, options: Preparation) -> Draft:
@@ -180,10 +178,11 @@ def _usable_samples(table: Table, design: Design, options: Preparation) -> Draft
     return draft
 
 
-def _samples(inputs: Inputs, options: Preparation) -> tuple[Draft, str, dict[str, float]]:
+def samples_and_genes(inputs: Inputs, options: Preparation) -> tuple[Draft, Draft, scale.Scaling]:
+    """When samples are clustered: the usable samples, and the genes that describe them."""
     draft = _usable_samples(inputs.table, inputs.design, options)
     columns = draft.kept.tolist()
-    genes, kind, factors = log_values(inputs.table, inputs.design, columns, options)
+    genes, scaling = log_values(inputs.table, inputs.design, columns, options)
     genes.steps[:0] = draft.steps
     _keep_wanted(genes, inputs, options)
     # Only on request: a batch may be the very thing that the clusters are to be checked against.
@@ -193,11 +192,16 @@ def _samples(inputs: Inputs, options: Preparation) -> tuple[Draft, str, dict[str
         selection.keep_most_variable(genes, options.top)
     _fill_gaps(genes)
     selection.limit_amplitude(genes, options.min_amplitude)
+    return draft, genes, scaling
+
+
+def _samples(inputs: Inputs, options: Preparation) -> tuple[Draft, scale.Scaling]:
+    draft, genes, scaling = samples_and_genes(inputs, options)
     draft.values, draft.steps = genes.values.T, genes.steps
     draft.design = Design.unordered([inputs.table.ids[row] for row in genes.kept])
     if options.standardize:
         _drop_constant(draft)
-    return draft, kind, factors
+    return draft, scaling
 
 
 def _genes(draft: Draft, inputs: Inputs, options: Preparation) -> dict[str, Floats]:

@@ -1,5 +1,7 @@
 """Telling counts, linear values and logs apart, and bringing the first two to log2."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from clustagree_core._support.arrays import Floats
@@ -20,6 +22,16 @@ _RARE = 0.01  # of all cells
 _MISSING_CODES = (-99999, -9999, -999, 999, 9999, 99999)
 
 
+@dataclass(frozen=True)
+class Scaling:
+    """What was decided in bringing a table to log2."""
+
+    kind: str  # one of `SCALES`
+    size_factors: dict[str, float]
+    floor: float | None
+    offset: float | None  # added before taking logs; None for values that were logs
+
+
 def missing_codes(values: Floats) -> list[int]:
     """Numbers such as -999 that stand for "missing": they occur, and nothing else comes near."""
     extremes = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
@@ -28,6 +40,12 @@ def missing_codes(values: Floats) -> list[int]:
         for code in _MISSING_CODES
         if code in extremes and (values / code > 0.1).sum() == (values == code).sum()
     ]
+
+
+def blank_missing_codes(draft: Draft) -> None:
+    for code in missing_codes(draft.values):
+        draft.values = np.where(draft.values == code, np.nan, draft.values)
+        draft.steps.append(Caution(f"Took the value {code}, far from all others, for a gap."))
 
 
 def detect_scale(values: Floats) -> str:
@@ -54,14 +72,21 @@ def detect_scale(values: Floats) -> str:
     return "log"
 
 
-def size_factors(counts: Floats) -> Floats:
-    """Each library's median ratio to the genes' geometric means (Anders and Huber 2010)."""
-    logs = np.log(counts[(counts > 0).all(axis=1)])
-    if len(logs) >= min(_MIN_GENES_FOR_RATIOS, len(counts)):
-        factors: Floats = np.exp(np.median(logs - logs.mean(axis=1, keepdims=True), axis=0))
-        return factors
-    depths = np.log(np.nansum(counts, axis=0))  # too sparse for ratios
-    return np.exp(depths - depths.mean())
+def size_factors(counts: Floats, reference: Floats | None = None) -> Floats:
+    """Each library's median ratio to the genes' geometric means (Anders and Huber 2010).
+
+    The means are those of the `reference` libraries, by default the same ones.
+    """
+    reference = counts if reference is None else reference
+    everywhere = (reference > 0).all(axis=1)
+    with np.errstate(divide="ignore"):
+        depths = np.log(np.nansum(counts, axis=0)) - np.log(np.nansum(reference, axis=0)).mean()
+        if everywhere.sum() < min(_MIN_GENES_FOR_RATIOS, len(counts)):  # too sparse for ratios
+            return np.asarray(np.exp(depths))
+        ratios = np.log(counts[everywhere]) - np.log(reference[everywhere]).mean(1, keepdims=True)
+    known = (column[~np.isnan(column)] for column in ratios.T)
+    medians = np.array([np.median(column) if len(column) else np.nan for column in known])
+    return np.exp(np.where(np.isfinite(medians), medians, depths))
 
 
 def normalise_counts(draft: Draft, min_samples: int) -> dict[str, float]:

@@ -59,6 +59,14 @@ def load_inputs(data: Data | Inputs, *, items: str = "genes", **given: Any) -> I
     return inputs
 
 
+def load_labels(inputs: Inputs, given: Any) -> str | Labelling | None:
+    """One set of labels for these inputs: a name stays a name, and anything else is read."""
+    sources = _label_sources(given)
+    if len(sources) > 1:
+        raise InputError("Give only one set of classes.")
+    return _with_labels(inputs, sources[0]).labels[-1] if sources else None
+
+
 def _layout(reading: Reading) -> Layout:
     parts = {"": reading.sheet, "layers/": reading.layer, "obsm/": reading.obsm}
     sheets = [prefix + name for prefix, name in parts.items() if name is not None]

@@ -16,6 +16,7 @@ FilePath: TypeAlias = str | os.PathLike[str]
 Tabular: TypeAlias = Union[FilePath, "pd.DataFrame"]
 Labels: TypeAlias = Union[Tabular, "pd.Series", Mapping[Any, Any], ArrayLike]
 
+LAYOUT_OPTIONS = ("sheet", "layer", "obsm", "id_column", "columns", "transpose")
 _FILE, _NAME = {"metavar": "FILE"}, {"metavar": "NAME"}
 _TABLE = "path or DataFrame"
 

@@ -5,9 +5,11 @@ from functools import partial
 
 import plotly.graph_objects as go
 
+from clustagree_core.interpret.subtypes.markers import find_markers, has_markers
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.present.figures import consensus, flows, heatmaps, histograms, profiles
 from clustagree_core.present.figures.enrichment import enrichment_figure
+from clustagree_core.present.figures.markers import marker_heatmap
 
 
 def figures_of(analysis: Analysis) -> dict[str, Callable[[], go.Figure]]:
@@ -23,6 +25,8 @@ def figures_of(analysis: Analysis) -> dict[str, Callable[[], go.Figure]]:
     }
     for at, name in enumerate(analysis.compared):
         drawers[f"flows_{at + 1}"] = partial(flows.flow_diagram, analysis, name)
+    if has_markers(analysis) and len(find_markers(analysis)):
+        drawers["markers"] = partial(marker_heatmap, analysis)
     if enrichment := enrichment_figure(analysis):
         drawers["enrichment"] = lambda: enrichment
     return drawers

@@ -1,0 +1,1 @@
+"""What marks each cluster of samples, and where new samples belong."""
