@@ -22,10 +22,11 @@ def check_genes(recipe: Recipe, table: Table, measured: Floats) -> Mask:
     """Which analysed genes the table has."""
     found: Mask = np.asarray(~np.isnan(measured[recipe.analysed]).all(axis=1))
     if found.mean() < FEWEST_GENES:
+        lacking = recipe.ids[recipe.analysed][~found]
         raise InputError(
             f"{table.name} has too few of the genes: {found.sum():,} of the {len(found):,} that "
             f"were analysed, and at least {FEWEST_GENES:.0%} are needed. It has ids such as "
-            f"{listed(table.ids[:2])}, and lacks {listed(recipe.ids[recipe.analysed][~found][:2])}. "
+            f"{listed(table.ids[:2])}, and lacks {listed(lacking[:2])}. "
             "Give the unfiltered table, with genes in rows and the same kind of id."
         )
     return found
@@ -33,7 +34,7 @@ def check_genes(recipe: Recipe, table: Table, measured: Floats) -> Mask:
 
 def check_samples(recipe: Recipe, table: Table, measured: Floats, logs: Floats) -> list[str]:
     """For each sample, why it cannot be placed, or "". If most are on another scale, it raises."""
-    present = ~np.isnan(measured).all(axis=1)
+    present = np.asarray(~np.isnan(measured).all(axis=1))
     old = recipe.old[present, :: -(-recipe.old.shape[1] // _OLD_JUDGED)]
     # One sample shows its scale less clearly than a table, so the old are judged singly too.
     kinds = {recipe.scaling.kind, *map(detect_scale, old.T)}
@@ -54,7 +55,7 @@ def check_samples(recipe: Recipe, table: Table, measured: Floats, logs: Floats) 
     if scales.total() > len(notes) / 2:
         raise InputError(
             f"{table.name} is on another scale: {scales.most_common(1)[0][0]}. Give values "
-            f"that were processed in the same way as those that were analysed."
+            "that were processed in the same way as those that were analysed."
         )
     return notes
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from clustagree_core._support.wording import counted, joined, quoted
+from clustagree_core._support.wording import Caution, counted, joined, quoted
 from clustagree_core.agreement.matching import UNLABELLED
 from clustagree_core.interpret.subtypes.classifier import BEYOND_CHANCE
 from clustagree_core.interpret.subtypes.placing import Placed, place_samples
@@ -47,7 +47,7 @@ def prediction_of(
         table=_table(placed, table),
         error=placed.classifier.error,
         sentences=[_outcome(placed), _reliability(placed)],
-        cautions=list(filter(None, _cautions(analysis, placed))),
+        cautions=list(filter(None, _cautions(analysis, table, placed))),
     )
 
 
@@ -85,15 +85,16 @@ def _reliability(placed: Placed) -> str:
     text = (
         f"Cross-validation, with the markers chosen again in each fold, misplaced "
         f"{classifier.error:.0%} of the analysed samples; always guessing the largest group would "
-        f"misplace {1 - classifier.shares.max():.0%}. The confidence is the chance that "
+        f"misplace {classifier.guessing_error:.0%}. The confidence is the chance that "
     )
     if placed.grouping.outside:
         return text + "the class is right, for a sample from the same population."
     return text + "the sample belongs with that cluster, not that the cluster is a diagnosis."
 
 
-def _cautions(analysis: Analysis, placed: Placed) -> Iterator[str]:
+def _cautions(analysis: Analysis, table: Table, placed: Placed) -> Iterator[str]:
     classifier = placed.classifier
+    yield from (str(note) for note in table.notes if isinstance(note, Caution))
     if not placed.grouping.outside:
         yield batch_sentence(analysis)
         if set(analysis.separation.words) != {SEPARATE}:
@@ -101,7 +102,7 @@ def _cautions(analysis: Analysis, placed: Placed) -> Iterator[str]:
                 "Not every cluster is separate, so a placement may only say on which side of a "
                 f"cut a sample falls. {separation_sentence(analysis)}"
             )
-    if classifier.error > NEAR_CHANCE * (1 - classifier.shares.max()):
+    if classifier.error > NEAR_CHANCE * classifier.guessing_error:
         yield "The genes place held-out samples little better than guessing does."
     if classifier.least_resemblance < BEYOND_CHANCE:
         yield (

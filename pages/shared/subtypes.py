@@ -1,6 +1,7 @@
 """The parts of the Clusters page for samples: their markers, and placing new ones."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -19,7 +20,7 @@ from pages.shared.text import literal
 from pages.shared.widgets import chart, download_table, share_column, upload
 
 _NEW = "new samples"  # the cache's stage
-_COLUMNS = {
+_COLUMNS: dict[str, Any] = {
     "cluster": "Cluster",
     "cluster_name": "Name",
     "rank": "Rank",
@@ -89,7 +90,7 @@ def _show_prediction(analysis: Analysis, table: Table, classes: str | None) -> N
     st.markdown(literal(f"{table.name}: {outcome}"))
     if prediction.cautions:
         st.warning("  \n".join(map(literal, prediction.cautions)))
-    columns = {
+    columns: dict[str, Any] = {
         "id": "Sample",
         "cluster": "Class" if classes else "Cluster",
         "confidence": share_column() | {"label": "Confidence"},

@@ -8,8 +8,13 @@ import numpy as np
 from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.agreement.matching import cluster_means
 from clustagree_core.interpret.subtypes.effects import effect_sizes, moderated_spreads, strongest
+from clustagree_core.interpret.subtypes.resemblance import (
+    best_correlation,
+    fit_to_axes,
+    leading_axes,
+)
 
-MARKERS_PER_GROUP = 50
+MARKERS_PER_GROUP = 25
 
 
 class Likeness(NamedTuple):
@@ -17,7 +22,7 @@ class Likeness(NamedTuple):
 
     distances: Floats  # to each: the mean square over the markers
     remoteness: float  # the same to the nearest, over all genes
-    resemblance: float  # its best correlation, in standard deviations of a scrambled profile's
+    resemblance: float  # how far it beats a scrambled profile, on all genes or on the markers
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +31,7 @@ class Centroids:
     centres: Floats  # groups x genes
     spreads: Floats
     markers: Ints
+    axes: Floats
 
     @classmethod
     def fit(cls, values: Floats, labels: Ints) -> Self:
@@ -34,7 +40,7 @@ class Centroids:
         squares = ((values - centres[compact]) ** 2).sum(axis=0)
         spreads = moderated_spreads(squares, len(values) - len(groups))
         best = [strongest(row, MARKERS_PER_GROUP, -np.inf) for row in effect_sizes(values, labels)]
-        return cls(groups, centres, spreads, np.unique(np.concatenate(best)))
+        return cls(groups, centres, spreads, np.unique(np.concatenate(best)), leading_axes(values))
 
     def likeness(self, profile: Floats) -> Likeness:
         """Genes with a gap are left out."""
@@ -44,13 +50,8 @@ class Centroids:
         return Likeness(
             distances=squares[:, markers].mean(axis=1),
             remoteness=float(squares[:, seen].mean(axis=1).min()),
-            resemblance=max(_resemblance(profile[g], self.centres[:, g]) for g in (seen, markers)),
+            resemblance=max(
+                fit_to_axes(profile[seen], self.axes[seen]),
+                best_correlation(profile[markers], self.centres[:, markers]),
+            ),
         )
-
-
-def _resemblance(profile: Floats, centres: Floats) -> float:
-    """Over all shuffles of n values, a correlation has mean 0 and variance 1 / (n - 1)."""
-    profile, centres = profile - profile.mean(), centres - centres.mean(axis=1, keepdims=True)
-    lengths = np.linalg.norm(profile) * np.linalg.norm(centres, axis=1)
-    correlations = centres @ profile / np.where(lengths, lengths, 1)
-    return float(correlations.max() * np.sqrt(len(profile) - 1))

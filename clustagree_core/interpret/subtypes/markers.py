@@ -77,7 +77,8 @@ def marker_functions(analysis: Analysis) -> MarkerFunctions | None:
 
 
 def _names(analysis: Analysis, table: pd.DataFrame) -> pd.Series:
-    return (table["cluster"] - 1).map(analysis.reference.cluster_names).fillna("").astype("str")
+    names = analysis.reference.cluster_names
+    return table["cluster"].map(lambda number: names.get(number - 1, "")).astype("str")
 
 
 def _table_rows(analysis: Analysis) -> Ints:

@@ -25,7 +25,7 @@ def marker_heatmap(analysis: Analysis) -> go.Figure:
     cells = go.Heatmap(
         z=(np.add.reduceat(scores, starts, axis=1) / np.diff(edges)).astype(np.float32),
         x=edges - 0.5,
-        text=samples and [[f"{gene}, {sample}" for sample in samples] for gene in genes],
+        text=[[f"{gene}, {sample}" for sample in samples] for gene in genes] if samples else None,
         colorscale=style.DIVERGING,
         zmin=-LIMIT,
         zmax=LIMIT,
