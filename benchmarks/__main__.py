@@ -2,7 +2,8 @@ import argparse
 from importlib import import_module
 
 SECTIONS = ("kmeans_peers", "whole_jobs", "references", "reading", "features", "dashboard")
-STUDIES = ("tumours", "suggestions", "error_rates", "repeats", "stress")  # run only when named
+# These run only when named.
+STUDIES = ("tumours", "prediction", "suggestions", "error_rates", "repeats", "stress")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks")

@@ -1,5 +1,6 @@
-"""Placing held-out tumours: `python -m benchmarks.prediction`."""
+"""Placing held-out tumours: accuracy, declining, and whether the confidence holds."""
 
+import warnings
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -10,7 +11,7 @@ from sklearn.model_selection import KFold
 from benchmarks.datasets import REAL_DATA
 from benchmarks.measure import print_table
 from benchmarks.tumours import GOLUB_FILTER
-from clustagree_core import Analysis, assess
+from clustagree_core import Analysis, InputWarning, assess
 from clustagree_core.api import prediction_from
 from clustagree_core.prepare.recipe import Recipe
 from clustagree_core.read.arguments import load_inputs
@@ -97,6 +98,7 @@ def main() -> None:
     if not REAL_DATA.is_dir():
         print("\nThe prediction tables need the data sets in ../shared/data.")
         return
+    warnings.simplefilter("ignore", InputWarning)
     (old, known), (new, truth) = read("golub1999_train"), read("golub1999_test")
     truth = pd.concat([known, truth])
     golub = {
@@ -109,7 +111,3 @@ def main() -> None:
     results = tumours | {"All twelve": pooled} | golub
     print_table("Held-out samples", (accuracy(name, found) for name, found in results.items()))
     print_table("Confidence", calibration(pooled))
-
-
-if __name__ == "__main__":
-    main()
