@@ -1,11 +1,12 @@
 import streamlit as st
 
 from clustagree_core.present.figures.heatmaps import data_heatmap
-from clustagree_core.present.previews import set_aside, table_head
+from clustagree_core.present.previews import set_aside
 from clustagree_core.present.setup import split_notes
 from clustagree_core.server.workspace import problem_with
 from pages.shared import session
-from pages.shared.loading import layout_controls, load_controls, way_back
+from pages.shared.layout import layout_controls
+from pages.shared.loading import load_controls, way_back
 from pages.shared.navigation import enter_page, link, next_step
 from pages.shared.preparing import filter_controls, items_control, scale_controls
 from pages.shared.text import bullets, literal
@@ -14,12 +15,16 @@ from pages.shared.widgets import chart, download_table
 LISTED = 1000
 
 enter_page()
-study = session.workspace().study
+study, attempt = session.workspace().study, session.workspace().attempt
 
 st.title("Data")
 with st.expander("Load other data") if study else st.container():
     load_controls()
 way_back()
+if attempt and attempt.refusal:
+    st.error(literal(attempt.refusal))
+    layout_controls(attempt)
+    st.divider()
 if study is None:
     st.stop()
 
@@ -48,9 +53,9 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
 with st.container(key="steps"):
     bullets(routine, quiet=True)
 
-with st.expander("How the file is read", expanded=bool(table.doubt)):
-    layout_controls(study.inputs)
-    st.dataframe(table_head(table), hide_index=True, height=220)
+if attempt and not attempt.refusal:
+    with st.expander("How the file is read", expanded=bool(table.doubt)):
+        layout_controls(attempt)
 with st.expander("Scale and gaps"):
     scale_controls(study)
 with st.expander("Filter genes"):

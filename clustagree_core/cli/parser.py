@@ -32,6 +32,8 @@ def parse(arguments: Sequence[str] | None) -> dict[str, Any]:
     """The options that were given, and `command`, which is None for the dashboard."""
     parser = build_parser()
     options = vars(parser.parse_args(arguments))
+    if isinstance(options.get("data"), list) and len(options["data"]) == 1:
+        [options["data"]] = options["data"]
     if options["command"] and (misplaced := options.keys() & {"port", "behind_proxy", "memory_gb"}):
         parser.error(f"{flag_of(min(misplaced))} is for the dashboard only")
     if options["command"] in ("inspect", "predict", "simulate") and "scheduler" in options:
@@ -102,7 +104,9 @@ def _add_command(
     parser: argparse.ArgumentParser = commands.add_parser(
         name, help=help, epilog=methods if issubclass(options, Keywords) else None
     )
-    parser.add_argument("data", metavar="FILE", help="a table of expression values")
+    parser.add_argument(
+        "data", metavar="FILE", nargs="+", help="a table, or a file for each sample"
+    )
     sections = {
         title: parser.add_argument_group(title) for title in dict.fromkeys(_TITLES.values())
     }

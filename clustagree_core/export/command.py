@@ -7,7 +7,7 @@ from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.saved.manifest import SAVED_NAME
 from clustagree_core.pipeline.settings import Settings
 from clustagree_core.read.formats.annotated_data import implied_settings
-from clustagree_core.read.inputs import Inputs, labels_role
+from clustagree_core.read.inputs import SEVERAL, Inputs, labels_role
 
 _OUT = "--out=repeated"
 
@@ -38,14 +38,14 @@ def _file_arguments(inputs: Inputs) -> list[str] | None:
         paths.append(("labels", given))
     if not all(path for _, path in paths):
         return None
-    data = str(paths[0][1])
+    data = ["./" * path.startswith("-") + path for path in str(paths[0][1]).split(SEVERAL)]
     # The "=" form, and "./", keep a name that starts with a dash from being taken for an option.
-    return ["./" * data.startswith("-") + data, *(f"{flag_of(n)}={path}" for n, path in paths[1:])]
+    return [*data, *(f"{flag_of(n)}={path}" for n, path in paths[1:])]
 
 
 def _layout_arguments(inputs: Inputs) -> list[str]:
     layout = inputs.layout
-    named = {"sheet": layout.sheet, "id_column": layout.id_column}
+    named = {n: getattr(layout, n) for n in ("sheet", "heading_row", "measure", "id_column")}
     return [
         *(f"{flag_of(name)}={value}" for name, value in named.items() if value is not None),
         *(f"--columns={column}" for column in layout.columns or ()),

@@ -119,7 +119,7 @@ class Analysis:
         """All that needs a look before the result is used."""
         found: list[str] = [note for note in self.notes if isinstance(note, Caution)]
         found += [
-            f"In {other.title}, -1 is taken for a class. If it is none, give --unassigned=-1."
+            f"In {other.title}, -1 is taken for a class. If not, unassign it (--unassigned=-1)."
             for other in self.compared.values()
             if "-1" in other.cluster_names.values()
         ]

@@ -91,6 +91,13 @@ class Preparation:
         title="Average replicates",
         panel="design",
     )
+    loading: bool = option(
+        True,
+        "correct unequal loading of a mass spectrometer's intensities",
+        "prepare",
+        title="Correct loading",
+        panel="scale",
+    )
     max_missing: float = option(
         0.2,
         "largest share of gaps in an item",

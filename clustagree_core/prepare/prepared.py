@@ -11,6 +11,7 @@ from clustagree_core._support.hashing import fingerprint
 from clustagree_core._support.wording import Caution, counted, listed
 from clustagree_core.errors import InputError
 from clustagree_core.prepare import magnitude, replicates, scale, selection
+from clustagree_core.prepare.absence import fill_absent
 from clustagree_core.prepare.blocking import Blocking, protected_groups
 from clustagree_core.prepare.draft import Draft
 from clustagree_core.prepare.gaps import fill_gaps
@@ -142,13 +143,17 @@ def log_values(
     if options.items == "genes" and (omitted := [s.name for s in design.samples if not s.include]):
         draft.steps.append(f"Left out {counted(len(omitted), 'sample')}: {listed(omitted)}.")
     scale.blank_missing_codes(draft)
-    kind = scale.detect_scale(draft.values) if options.scale == "auto" else options.scale
+    kind: str = options.scale
+    if kind == "auto":
+        kind = scale.detect_scale(draft.values, intensities=table.intensities)
     draft.steps.append(f"Took the values to be {scale.SCALES[kind]}.")
     if options.merge_repeats:
         selection.merge_repeats(draft, np.array(table.ids, object), add=kind == "counts")
     if kind == "counts":
         group_size = int(np.median([len(group) for group in draft.design.groups()]))
         factors = scale.normalise_counts(draft, min_samples=max(2, min(group_size, 10)))
+    elif table.intensities and options.loading:
+        factors = scale.correct_loading(draft, kind)
 
     floor = options.floor
     if kind == "linear" and floor is None:
@@ -165,6 +170,8 @@ def log_values(
         scale.take_log(draft, offset)
     if (np.abs(draft.values) > MAX_VALUE).any():
         raise InputError(f"Values beyond {MAX_VALUE:g} cannot be clustered. Are they really logs?")
+    ratios = bool(np.fmin.reduce(draft.values, axis=None) < 0) and (draft.values < 0).mean() > 0.2
+    fill_absent(draft, options.max_missing, ratios=bool(ratios))
     return draft, scale.Scaling(kind, factors, floor, offset)
 
 
@@ -267,7 +274,8 @@ def _fill_gaps(draft: Draft) -> None:
     if not gaps.any():
         return
     draft.values = fill_gaps(draft.values, draft.design)
-    draft.notes[draft.kept[gaps > 0]] = [f"{counted(n, 'gap')} filled" for n in gaps[gaps > 0]]
+    for row, count in zip(draft.kept[gaps > 0], gaps[gaps > 0], strict=True):
+        draft.notes[row] = f"{draft.notes[row]}; {counted(count, 'gap')} filled".removeprefix("; ")
     how = "by interpolation in time" if draft.design.ordered else "from the most similar genes"
     where = counted(int((gaps > 0).sum()), "gene")
     draft.steps.append(f"Filled {counted(int(gaps.sum()), 'gap')} in {where} {how}.")

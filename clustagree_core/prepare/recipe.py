@@ -69,9 +69,10 @@ class Recipe:
         """Samples x analysed genes, in log2, with NaN for a gap."""
         draft, scaling = _draft(measured[self.analysed]), self.scaling
         with np.errstate(divide="ignore", invalid="ignore"):
-            if scaling.kind == "counts":
+            if scaling.size_factors:
                 present = ~np.isnan(measured).all(axis=1)
-                draft.values /= scale.size_factors(measured[present], self.old[present])
+                factors = scale.loadings(measured[present], scaling.kind, self.old[present])
+                scale.unload(draft, scaling.kind, factors)
             selection.clip(draft, scaling.floor, self.options.ceiling)
             if scaling.offset is not None:
                 # The old samples needed no floor for their logs, but a new one may.

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
-from clustagree_core._support.arrays import Floats
+from clustagree_core._support.arrays import Floats, Mask
 from clustagree_core._support.wording import Caution, counted, quoted
 from clustagree_core.errors import InputError
 from clustagree_core.prepare.draft import Draft
@@ -18,6 +19,7 @@ MIN_READS = 10
 _LARGEST_LOG = 45  # beyond any log2 value or qPCR cycle number
 _MIN_GENES_FOR_RATIOS = 10
 _FEW_GENES = 1000
+_SLIGHT_LOADING = 0.1  # log2
 _RARE = 0.01  # of all cells
 _MISSING_CODES = (-99999, -9999, -999, 999, 9999, 99999)
 
@@ -48,7 +50,7 @@ def blank_missing_codes(draft: Draft) -> None:
         draft.steps.append(Caution(f"Took the value {code}, far from all others, for a gap."))
 
 
-def detect_scale(values: Floats) -> str:
+def detect_scale(values: Floats, *, intensities: bool = False) -> str:
     """One of `SCALES`. What is not clearly counts or linear is left alone, as "log"."""
     sample = values[:: max(1, values.size // 500_000)]
     sample = sample[np.isfinite(sample) & ~np.isin(sample, missing_codes(sample))]
@@ -61,7 +63,7 @@ def detect_scale(values: Floats) -> str:
     whole = float((sample[sample > 0] % 1 == 0).mean())
     # salmon and RSEM share some reads between genes, so only part of their counts are whole.
     if most > _LARGEST_LOG and (whole == 1 or (whole > 0.25 and least == 0)):
-        return "counts"
+        return "linear" if intensities else "counts"
     if high > _LARGEST_LOG or (most > 2 * _LARGEST_LOG and high > 10 * middle):
         return "linear"
     if least > 0 and low < 1 < high and low < middle < high and (middle < 2 or most > 30):
@@ -78,15 +80,22 @@ def size_factors(counts: Floats, reference: Floats | None = None) -> Floats:
     The means are those of the `reference` libraries, by default the same ones.
     """
     reference = counts if reference is None else reference
-    everywhere = (reference > 0).all(axis=1)
-    with np.errstate(divide="ignore"):
+    complete = _complete_genes(reference)
+    genes = complete if complete is not None else (reference > 0).sum(axis=1) > 1
+    with np.errstate(divide="ignore", invalid="ignore"):
         depths = np.log(np.nansum(counts, axis=0)) - np.log(np.nansum(reference, axis=0)).mean()
-        if everywhere.sum() < min(_MIN_GENES_FOR_RATIOS, len(counts)):  # too sparse for ratios
-            return np.asarray(np.exp(depths))
-        ratios = np.log(counts[everywhere]) - np.log(reference[everywhere]).mean(1, keepdims=True)
-    known = (column[~np.isnan(column)] for column in ratios.T)
+        logs = np.log(np.where(reference[genes] > 0, reference[genes], np.nan))
+        ratios = np.log(counts[genes]) - np.nanmean(logs, axis=1, keepdims=True)
+    known = (c[np.isfinite(c) if complete is None else ~np.isnan(c)] for c in ratios.T)
     medians = np.array([np.median(column) if len(column) else np.nan for column in known])
     return np.exp(np.where(np.isfinite(medians), medians, depths))
+
+
+def _complete_genes(counts: Floats) -> Mask | None:
+    """Those seen in every library; None if they are too few to stand for the well-measured ones."""
+    complete, measured = (counts > 0).all(axis=1), np.nansum(counts, axis=1) / counts.shape[1]
+    needed = max(min(_MIN_GENES_FOR_RATIOS, len(counts)), (measured >= MIN_READS).sum() / 4)
+    return np.asarray(complete) if complete.sum() >= needed else None
 
 
 def normalise_counts(draft: Draft, min_samples: int) -> dict[str, float]:
@@ -101,10 +110,10 @@ def normalise_counts(draft: Draft, min_samples: int) -> dict[str, float]:
         raise InputError(
             f"The sample {quoted(names[empty[0]])} has no reads. Leave it out in the sample sheet."
         )
-    factors = size_factors(counts)
+    factors, kind = size_factors(counts), " above zero" * (_complete_genes(counts) is None)
     draft.values = counts / factors
     draft.steps.append(
-        "Corrected for sequencing depth by the median of ratios (size factors "
+        f"Corrected for sequencing depth by the median of ratios{kind} (size factors "
         f"{factors.min():.2f} to {factors.max():.2f})."
     )
     if len(counts) < _FEW_GENES:
@@ -119,6 +128,35 @@ def normalise_counts(draft: Draft, min_samples: int) -> dict[str, float]:
         (counts >= MIN_READS).sum(axis=1) < min_samples,
         f"too few reads (the minimum is {MIN_READS} in {counted(min_samples, 'sample')})",
         "If these are not read counts, set the scale to linear or log.",
+    )
+    return dict(zip(names, factors.tolist(), strict=True))
+
+
+def loadings(values: Floats, kind: str, reference: Floats | None = None) -> Floats:
+    """Size factors of intensities, which may be logs."""
+    linear = [x if kind != "log" or x is None else np.exp2(x) for x in (values, reference)]
+    return np.nan_to_num(size_factors(*linear), nan=1, posinf=1)  # type: ignore[arg-type]
+
+
+def unload(draft: Draft, kind: str, factors: Floats) -> None:
+    draft.values = draft.values - np.log2(factors) if kind == "log" else draft.values / factors
+
+
+def correct_loading(draft: Draft, kind: str) -> dict[str, float]:
+    """Only where it is unequal beyond doubt, so that normalised values stay as they are."""
+    factors, names = loadings(draft.values, kind), draft.design.names
+    logs = pd.DataFrame(draft.values if kind == "log" else np.log2(draft.values.clip(1e-300)))
+    shifts = logs.sub(logs.mean(axis=1), axis=0)
+    errors = (1.25 * shifts.std() / np.sqrt(shifts.count())).to_numpy()  # of a median
+    if not (np.abs(np.log2(factors)) > np.maximum(4 * errors, _SLIGHT_LOADING)).any():
+        return {}
+    unload(draft, kind, factors)
+    least, most = (f"{factors[at]:.2f} in {quoted(names[at])}" for at in factors.argsort()[[0, -1]])
+    draft.steps.append(
+        Caution(
+            f"Corrected unequal loading, from {least} to {most}, by the median of ratios. If most "
+            "proteins really change, turn off 'Correct loading' (--no-loading)."
+        )
     )
     return dict(zip(names, factors.tolist(), strict=True))
 

@@ -2,21 +2,30 @@
 
 import numpy as np
 import pandas as pd
+from xlsxwriter.utility import xl_col_to_name
 
 from clustagree_core.prepare.prepared import Prepared
-from clustagree_core.read.names import made_unique
+from clustagree_core.read.outline import Outline
 from clustagree_core.read.table import Table
 
-PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 100
+
+def raw_grid(outline: Outline, table: Table | None) -> pd.DataFrame:
+    """The file's cells by line, under each column's letter and role."""
+    grid = pd.DataFrame.from_dict(outline.rows, orient="index").fillna("")
+    headings = dict(zip(outline.places, outline.headings, strict=True))
+    roles = _roles(table)
+    titles = (f"{xl_col_to_name(at)} {roles.get(headings.get(at), '')}" for at in grid.columns)
+    return grid.set_axis([title.strip() for title in titles], axis=1).rename_axis("line")
 
 
-def table_head(table: Table) -> pd.DataFrame:
-    ids = pd.DataFrame({table.id_column or "id": table.ids[:PREVIEW_ROWS]})
-    values = pd.DataFrame(
-        table.values[:PREVIEW_ROWS, :PREVIEW_COLUMNS], columns=table.columns[:PREVIEW_COLUMNS]
+def _roles(table: Table | None) -> dict[str | None, str]:
+    if table is None or table.doubt:
+        return {}
+    return (
+        dict.fromkeys([*table.row_annotations, *table.column_annotations], "· annotation")
+        | dict.fromkeys(table.columns, "· sample")
+        | {table.id_column: "· gene names"}
     )
-    head = pd.concat([ids, values, table.row_annotations.head(PREVIEW_ROWS)], axis=1)
-    return head.set_axis(made_unique(list(head.columns)), axis=1)
 
 
 def set_aside(table: Table, prepared: Prepared) -> pd.DataFrame:

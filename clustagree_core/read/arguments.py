@@ -18,7 +18,7 @@ from clustagree_core.read.formats.annotated_data import is_anndata, table_from_a
 from clustagree_core.read.formats.gene_lists import GeneList
 from clustagree_core.read.grids.cells import as_labels
 from clustagree_core.read.grids.source import Source
-from clustagree_core.read.inputs import PASTED, Inputs, read_inputs
+from clustagree_core.read.inputs import PASTED, SEVERAL, Inputs, read_inputs
 from clustagree_core.read.reading import Reading, Tabular
 from clustagree_core.read.table import Labelling, Layout, Table
 from clustagree_core.read.table_reader import table_from_frame
@@ -75,6 +75,8 @@ def _layout(reading: Reading) -> Layout:
     columns = [reading.columns] if isinstance(reading.columns, str | int) else reading.columns
     return Layout(
         sheet=sheets[0] if sheets else None,
+        heading_row=reading.heading_row,
+        measure=reading.measure,
         id_column=None if reading.id_column is None else str(reading.id_column),
         columns=None if columns is None else tuple(map(str, columns)),
         transpose=reading.transpose,
@@ -101,6 +103,14 @@ def _label_sources(given: Any) -> list[Any]:
 def _read_data(data: Data, layout: Layout) -> Inputs:
     if isinstance(data, str | os.PathLike):
         return read_inputs(Source.from_path(data), layout, os.fspath(data))
+    if (
+        isinstance(data, list | tuple)
+        and data
+        and all(isinstance(p, str | os.PathLike) for p in data)
+    ):
+        paths = list(map(os.fspath, data))
+        sources = [replace(Source.from_path(path), name=path) for path in paths]
+        return read_inputs(Source.of_several(sources), layout, SEVERAL.join(paths))
     if isinstance(data, pd.DataFrame):
         return Inputs(table=table_from_frame(data, layout), layout=layout)
     if is_anndata(data):

@@ -32,6 +32,7 @@ from clustagree_core.read.names import find_columns, made_unique, match_names
 from clustagree_core.read.table import Labelling, Layout, Table
 from clustagree_core.read.table_reader import read_table
 
+SEVERAL = "\n"  # between the files of one origin
 PASTED = "pasted"  # how the name of text that was never a file starts
 
 
@@ -188,7 +189,8 @@ def read_inputs(source: Source, layout: Layout | None = None, path: str | None =
 
 
 def _origin(source: Source, path: str | None) -> str:
-    return path or ("" if source.name.startswith(PASTED) else source.name)
+    names = SEVERAL.join(part.name for part in source.parts or [source])
+    return path or ("" if source.name.startswith(PASTED) else names)
 
 
 def _by_row(described: pd.DataFrame, table: Table, file: str) -> pd.DataFrame:

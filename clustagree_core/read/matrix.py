@@ -1,5 +1,7 @@
 """Columns of cells -> a matrix of numbers."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -8,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clustagree_core._support.arrays import Floats
-from clustagree_core._support.wording import Caution, counted, quoted
+from clustagree_core._support.arrays import Floats, Ints
+from clustagree_core._support.wording import Caution, counted, listed, quoted
 from clustagree_core.errors import InputError
 from clustagree_core.read.grids.cells import (
     NUMBER_WITH,
@@ -29,13 +31,14 @@ _THREADS_FROM = 200_000  # cells
 
 
 def read_matrix(
-    sheet: Sheet, ids: Sequence[str], samples: dict[str, Column]
+    sheet: Sheet, ids: Sequence[str], samples: dict[str, Column], *, strict: bool = True
 ) -> tuple[Floats, list[str]]:
-    """The values, NaN at gaps, and notes on how they were written."""
-    names, columns = list(samples), list(samples.values())
+    """The values, NaN at gaps, and notes. Unless `strict`, any text is a gap."""
+    columns = list(samples.values())
     values = np.empty((len(ids), len(columns)), order="F")
 
     infinite: dict[int, int] = {}
+    words: dict[int, Ints] = {}  # the rows of each column that hold no number
 
     def fill(j: int, numbers: Column) -> None:
         own = values[:, j]
@@ -60,8 +63,7 @@ def read_matrix(
         numbers, unreadable = as_floats(column, mark)
         fill(j, numbers)
         if unreadable.any():
-            row = int(unreadable.argmax())
-            raise _not_a_number(sheet.place(row), ids[row], names[j], columns[j][row].as_py())
+            words[j] = np.flatnonzero(unreadable)
 
     fractions_from = _for_each(fill_plainly, range(len(columns)), values.size)
     mark = _decimal_mark(sheet, columns, fractions_from)
@@ -73,12 +75,30 @@ def read_matrix(
     _for_each(fill_carefully, unfinished, values.size)
 
     notes = ["Commas in numbers were read as decimal marks."] if mark == "," else []
+    if words and strict:
+        notes.append(_words_for_gaps(sheet, ids, samples, words))
     notes += _short_line_notes(sheet, columns)
     if infinite:
         notes.append(
             f"Treated {counted(sum(infinite.values()), 'infinite value')} (Inf) as missing."
         )
     return values, notes
+
+
+def _words_for_gaps(
+    sheet: Sheet, ids: Sequence[str], samples: dict[str, Column], words: dict[int, Ints]
+) -> str:
+    """A word that recurs in several samples is an instrument's "not measured". Others are slips."""
+    names = list(samples)
+    found = {j: as_text(samples[names[j]].take(words[j])) for j in sorted(words)}
+    uses = Counter(word for cells in found.values() for word in cells.unique().to_pylist())
+    gaps = [word for word, count in uses.items() if count > 1 and not re.search(r"\d", word)]
+    for j, cells in found.items():
+        if (at := pc.index(pc.is_in(cells, pa.array(gaps, pa.string())), False).as_py()) >= 0:
+            row = int(words[j][at])
+            raise _not_a_number(sheet.place(row), ids[row], names[j], cells[at].as_py())
+    cells = counted(sum(map(len, words.values())), "cell")
+    return Caution(f"Took {listed(gaps)} to mean that nothing was measured, in {cells}.")
 
 
 def _for_each(job: Callable[[int], T], columns: Sequence[int], cells: int) -> list[T]:

@@ -16,7 +16,16 @@ FilePath: TypeAlias = str | os.PathLike[str]
 Tabular: TypeAlias = Union[FilePath, "pd.DataFrame"]
 Labels: TypeAlias = Union[Tabular, "pd.Series", Mapping[Any, Any], ArrayLike]
 
-LAYOUT_OPTIONS = ("sheet", "layer", "obsm", "id_column", "columns", "transpose")
+LAYOUT_OPTIONS = (
+    "sheet",
+    "heading_row",
+    "measure",
+    "layer",
+    "obsm",
+    "id_column",
+    "columns",
+    "transpose",
+)
 _FILE, _NAME = {"metavar": "FILE"}, {"metavar": "NAME"}
 _TABLE = "path or DataFrame"
 
@@ -34,6 +43,12 @@ class TableReading:
         flag={"metavar": "COLUMN"},
     )
     sheet: str | None = option(None, "of a workbook (default: its first table)", "read", flag=_NAME)
+    heading_row: int | None = option(
+        None, "the line that names the columns; 0 for none", "read", flag={"metavar": "LINE"}
+    )
+    measure: str | None = option(
+        None, "where each sample has several, such as counts and FPKM", "read", flag=_NAME
+    )
     layer: str | None = option(None, "of an AnnData (default: X)", "read", flag=_NAME)
     obsm: str | None = option(None, "of an AnnData: an embedding to cluster", "read", flag=_NAME)
     id_column: str | None = option(None, "the column of gene names", "read", flag=_NAME)

@@ -17,6 +17,8 @@ class Layout:
     columns: tuple[str, ...] | None = None  # the sample columns; the rest become annotations
     label_columns: tuple[str, ...] = ()  # never samples, even when they hold numbers
     sheet: str | None = None  # of a workbook
+    heading_row: int | None = None  # its line in the file, from 1; 0 for none
+    measure: str | None = None  # where the file has several for each sample
     transpose: bool = False  # samples are in rows: `id_column` names them, and `columns` picks them
 
 
@@ -45,7 +47,9 @@ class Table:
     format: str = "data frame"  # a description for the user
     sheets: tuple[str, ...] = ()  # the names of all sheets, for a workbook
     sheet: str = ""  # the one that was read
-    headings: tuple[str, ...] = ()  # all that can be picked as the id or as sample columns
+    intensities: bool = False  # from a mass spectrometer
+    measures: tuple[str, ...] = ()  # where the file has several for each sample
+    measure: str = ""  # the one that was read
     doubt: str = ""  # why the sample columns must be chosen before any analysis
 
     def __post_init__(self) -> None:

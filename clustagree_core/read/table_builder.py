@@ -10,26 +10,27 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from clustagree_core._support.arrays import Floats, Mask, Texts
 from clustagree_core._support.wording import Caution, counted, listed, quoted
 from clustagree_core.errors import InputError
-from clustagree_core.read.column_kinds import (
-    codes_among,
-    mixed_kinds,
-    one_sample_only,
-    statistics_among,
-)
-from clustagree_core.read.grids.cells import as_labels, as_text, holds_numbers, matches
+from clustagree_core.read import rows
+from clustagree_core.read.columns.glance import Glance
+from clustagree_core.read.columns.samples import Choice, choose_samples
+from clustagree_core.read.grids.cells import as_labels, as_text, holds_numbers
 from clustagree_core.read.grids.grid import Column, Sheet
-from clustagree_core.read.ids import find_id_column, is_row_numbers, spoiled_ids
+from clustagree_core.read.ids import find_id_column, is_label_heading, is_row_numbers, spoiled_ids
+from clustagree_core.read.intensities import are_intensities
 from clustagree_core.read.matrix import read_matrix
 from clustagree_core.read.names import find_columns, made_unique
 from clustagree_core.read.table import Layout, SkippedRow, Table
 
-_TOTAL = (
-    r"(?i:(grand |sub|column )?totals?([ :(].*)?|(sum|mean|average):?)"
-    r"|__[a-zA-Z_]+|N_(unmapped|multimapping|noFeature|ambiguous)"  # HTSeq's and STAR's
-)
-_SAMPLE_IDS = re.compile(r"(sample|patient|subject|array)s?[ _.]?(id|name)?", re.IGNORECASE)
+_SAMPLE_IDS = re.compile(r"(?i)((?P<any>sample|array)|patient|subject|donor)s?[ _.]?(id|name)?")
+_TURN = "The rows may be samples. If they are, turn on 'Samples are in rows' (--transpose)."
+_NEARLY_EMPTY = 0.15  # of the values that the median column has
+
+
+class NoSamplesError(InputError):
+    """The sheet is no table of measurements, though another of its workbook may be."""
 
 
 def build_table(sheet: Sheet, layout: Layout, id_candidates: Sequence[int] | None = None) -> Table:
@@ -41,74 +42,80 @@ def build_table(sheet: Sheet, layout: Layout, id_candidates: Sequence[int] | Non
     taken = {*labels, *picked}
     id_at = choose_id_column(sheet, layout, [j for j in candidates if j not in taken])
     row_numbers = pa.chunked_array([np.arange(1, len(sheet.lines) + 1)])
-    sheet, id_cells, skipped = _genes_only(
-        sheet, as_text(row_numbers if id_at is None else sheet.columns[id_at])
-    )
-    ids = tuple(id_cells.to_numpy().tolist())
+    every_id = as_text(row_numbers if id_at is None else sheet.columns[id_at])
+    reasons = rows.reasons_by_name(sheet, every_id)
+    sheet, id_cells = _only(sheet, every_id, reasons == "")
+    ids = id_cells.to_numpy().tolist()
 
     others = [j for j in range(len(names)) if j != id_at]
-    doubt, not_samples = "", set[int]()
+    numeric = [j for j in picked if j != id_at and j not in labels]
+    choice = Choice(list(range(len(numeric))))
     if layout.columns is None:
-        numeric = [j for j in others if j not in labels and _is_sample(sheet, j, id_at)]
-        one_sample = one_sample_only(sheet, numeric)
-        not_samples, doubt = one_sample or (statistics_among(sheet, numeric), "")
-        picked = [j for j in numeric if j not in not_samples]
-    samples = [j for j in picked if j != id_at and j not in labels]
-    if not samples:
-        raise _no_samples(sheet.name, names, [names[j] for j in sorted(not_samples)])
-    values, value_notes = read_matrix(sheet, ids, {names[j]: sheet.columns[j] for j in samples})
-    if layout.columns is None:
-        if (codes := codes_among(values)).any():
-            not_samples.update(compress(samples, codes))
-            samples, values = list(compress(samples, ~codes)), values[:, ~codes]
-        doubt = doubt or mixed_kinds(sheet.name, [names[j] for j in samples], values)
+        numeric = [j for j in others if j not in labels and _may_be_sample(sheet, j, id_at)]
+        if numeric:
+            glance = Glance.at([sheet.columns[j] for j in numeric])
+            choice = choose_samples(sheet.name, [names[j] for j in numeric], glance, layout.measure)
+    if not (samples := [numeric[at] for at in choice.samples]):
+        raise _no_samples(sheet.name, names, [names[j] for j in numeric])
+    notes = [*sheet.notes, *_choice_notes(choice, [names[j] for j in numeric])]
+    cells = {names[j]: sheet.columns[j] for j in samples}
+    values, value_notes = read_matrix(sheet, ids, cells, strict=not choice.doubt)
+    notes += value_notes
+
+    facts = sheet.subheadings.reindex(samples).reset_index(drop=True)
+    if (by_values := rows.reasons_by_values(ids, values)).any():
+        for row in np.flatnonzero(by_values == rows.LABELS):
+            facts[ids[row]] = [f"{value:g}" for value in values[row]]
+        reasons[reasons == ""], genes = by_values, by_values == ""
+        (sheet, id_cells), values = _only(sheet, id_cells, genes), np.asfortranarray(values[genes])
+        ids = list(compress(ids, genes))
+    id_heading = "" if id_at is None else sheet.headings[id_at]
+    intensities = not choice.doubt and are_intensities(id_heading, list(cells), values)
+    if intensities and (zeros := values == 0).any():
+        values[zeros] = np.nan
+        notes.append(f"These are intensities, so {counted(int(zeros.sum()), 'zero')} became gaps.")
+    if layout.columns is None and (void := _nearly_empty(values)).any():
+        lost = listed(names[j] for j in compress(samples, void))
+        notes.append(Caution(f"These columns are nearly empty, and were left out: {lost}."))
+        samples, values = list(compress(samples, ~void)), values[:, ~void]
+        facts = facts[~void].reset_index(drop=True)
+
     rest = sorted(set(others) - set(samples))
     empty = [j for j in rest if j not in labels and _is_empty(sheet.columns[j])]
-    annotations = {names[j]: as_labels(sheet.columns[j]) for j in rest if j not in empty}
-
-    notes = [*sheet.notes, *_row_notes(id_cells, ids, skipped), *value_notes]
+    measured = {numeric[at] for own in choice.measures.values() for at in own}
+    described = [j for j in rest if j not in empty and j not in measured]
+    skipped = _skipped(every_id, reasons, sheet.footers)
+    notes += _row_notes(id_cells, ids, skipped)
     if id_at is None:
         notes.append(Caution("No column holds gene names, so the rows are numbered."))
     elif id_at > 0 and layout.id_column is None:
         notes.append(f"The gene names were taken from the column {quoted(names[id_at])}.")
     if repeated := _repeated(sheet.headings):
         notes.append(f"Column names that repeat were numbered: {listed(repeated)}.")
-    if empty:
-        notes.append(
-            f"Columns without any values were left out: {listed(names[j] for j in empty)}."
-        )
-    if described := [names[j] for j in rest if j not in empty and j not in not_samples]:
-        notes.append(f"Kept as annotations, not as samples: {listed(described)}.")
-    if not_samples:
-        notes.append(
-            Caution(
-                "These columns hold numbers but do not look like samples, and were kept as "
-                f"annotations: {listed((names[j] for j in sorted(not_samples)), most=12)}."
-            )
-        )
-    if len(samples) > max(10 * len(ids), 200) or (
-        id_at is not None and _SAMPLE_IDS.fullmatch(names[id_at]) and len(samples) > len(ids)
-    ):
-        notes.append(
-            Caution("There are more columns than rows. If the rows are samples, transpose.")
-        )
-    columns = tuple(names[j] for j in samples)
+    if blank := [names[j] for j in empty if not rows.is_mark(names[j])]:
+        notes.append(f"Columns without any values were left out: {listed(blank)}.")
+    if texts := [names[j] for j in described if j not in numeric]:
+        notes.append(f"Kept as annotations, not as samples: {listed(texts)}.")
+    if not layout.transpose and _rows_are_samples(id_heading, texts, facts, values.shape):
+        notes.insert(0, Caution(_TURN))
     return Table(
         name=sheet.name,
-        id_column=names[id_at] if id_at is not None and sheet.headings[id_at] else "id",
-        ids=ids,
-        columns=columns,
+        id_column=names[id_at] if id_at is not None and id_heading else "id",
+        ids=tuple(ids),
+        columns=tuple(names[j] for j in samples),
         values=values,
         row_annotations=pd.DataFrame(
-            {name: pd.array(cells, dtype="str") for name, cells in annotations.items()},
+            {names[j]: pd.array(as_labels(sheet.columns[j]), dtype="str") for j in described},
             index=pd.RangeIndex(len(ids)),
         ),
-        column_annotations=sheet.subheadings.reindex(samples).reset_index(drop=True),
+        column_annotations=facts,
         skipped=skipped,
         notes=tuple(notes),
         format=sheet.format,
-        headings=tuple(names),
-        doubt=doubt,
+        intensities=intensities,
+        measures=tuple(choice.measures),
+        measure=choice.measure,
+        doubt=choice.doubt,
     )
 
 
@@ -121,41 +128,81 @@ def choose_id_column(sheet: Sheet, layout: Layout, candidates: Sequence[int]) ->
 
 def _no_samples(file: str, names: list[str], statistics: list[str]) -> InputError:
     if statistics:
-        return InputError(
+        return NoSamplesError(
             f"{file} holds statistics such as {listed(statistics, most=3)}, and no samples. Give "
             "the table of counts or expression values; a test's result can be its gene list."
         )
-    return InputError(
+    return NoSamplesError(
         f"{file} has no columns of numbers to use as samples; its columns are "
         f"{listed(names)}. Give one row for each gene and one column of numbers for each "
         "sample, separated by commas, tabs or semicolons."
     )
 
 
-def _genes_only(sheet: Sheet, ids: Column) -> tuple[Sheet, Column, tuple[SkippedRow, ...]]:
-    """Set aside totals and rows without a name."""
-    dropped = matches(ids, f"{_TOTAL}|")
-    if dropped.all():
-        raise InputError(
+def _choice_notes(choice: Choice, names: Sequence[str]) -> Iterator[str]:
+    if others := [measure for measure in choice.measures if measure != choice.measure]:
+        if choice.doubt:
+            return
+        yield (
+            f"Took the measure {quoted(choice.measure)}. The file also has "
+            f"{listed(others, most=12)} (--measure)."
+        )
+    placed = {*choice.samples, *(at for other in others for at in choice.measures[other])}
+    if outsiders := [name for at, name in enumerate(names) if at not in placed]:
+        yield Caution(
+            f"These numbers are unlike the samples, and were kept as annotations: "
+            f"{listed(outsiders, most=30)}."
+        )
+    if choice.unsure:
+        yield Caution(
+            "These columns were taken for samples, though they stand apart from the rest: "
+            f"{listed((names[at] for at in choice.unsure), most=30)}. If they are not, choose the "
+            "sample columns (--columns)."
+        )
+
+
+def _only(sheet: Sheet, ids: Column, genes: Mask) -> tuple[Sheet, Column]:
+    if not genes.any():
+        raise NoSamplesError(
             f"{sheet.name} has no rows with a gene name. Add one row for each gene, "
             "with its name in the first column."
         )
-    skipped = []
-    for earlier, row in enumerate(np.flatnonzero(dropped).tolist()):
-        name = ids[row].as_py()
-        nameless = f"no gene name on {sheet.line_word} {sheet.lines[row]}"
-        skipped.append(SkippedRow(row - earlier, name, "a total, not a gene" if name else nameless))
-    if skipped:
-        genes = pa.array(~dropped)
-        columns = tuple(column.filter(genes) for column in sheet.columns)
-        sheet, ids = replace(sheet, columns=columns, lines=sheet.lines[~dropped]), ids.filter(genes)
-    skipped += [SkippedRow(len(ids), text, "a remark under the table") for text in sheet.footers]
-    return sheet, ids, tuple(skipped)
+    if genes.all():
+        return sheet, ids
+    kept = pa.array(genes)
+    columns = tuple(column.filter(kept) for column in sheet.columns)
+    return replace(sheet, columns=columns, lines=sheet.lines[genes]), ids.filter(kept)
 
 
-def _is_sample(sheet: Sheet, j: int, id_at: int | None) -> bool:
+def _skipped(ids: Column, reasons: Texts, footers: Sequence[str]) -> tuple[SkippedRow, ...]:
+    dropped = np.flatnonzero(reasons != "").tolist()
+    return (
+        *(SkippedRow(row - at, ids[row].as_py(), reasons[row]) for at, row in enumerate(dropped)),
+        *(
+            SkippedRow(len(ids) - len(dropped), text, "a remark under the table")
+            for text in footers
+        ),
+    )
+
+
+def _nearly_empty(values: Floats) -> Mask:
+    filled = len(values) - np.isnan(values).sum(axis=0)
+    return np.asarray(filled < _NEARLY_EMPTY * np.median(filled))
+
+
+def _rows_are_samples(
+    id_heading: str, annotations: Sequence[str], facts: pd.DataFrame, shape: tuple[int, ...]
+) -> bool:
+    """`Sample` in the corner may name the headings beside it, and so needs more evidence."""
+    n_rows, n_columns = shape
+    if not (named := _SAMPLE_IDS.fullmatch(id_heading)) or len(facts.columns):
+        return n_columns > max(10 * n_rows, 200)
+    return not named["any"] or n_columns > n_rows or any(map(is_label_heading, annotations))
+
+
+def _may_be_sample(sheet: Sheet, j: int, id_at: int | None) -> bool:
     column = sheet.columns[j]
-    if j < sheet.first_sample:
+    if j in sheet.annotations:
         return False
     if id_at is not None and j < id_at:  # what precedes the ids may only number the rows
         if not sheet.headings[j] and any(sheet.headings):
@@ -170,8 +217,14 @@ def _is_empty(column: Column) -> bool:
 
 
 def _row_notes(cells: Column, ids: Sequence[str], skipped: Sequence[SkippedRow]) -> Iterator[str]:
-    if totals := [row.id for row in skipped if "total" in row.reason]:
-        yield f"Skipped as totals, not genes: {listed(totals)}."
+    for reason, kind in {
+        rows.TOTAL: "totals, not genes",
+        rows.SUMMARY: "summaries of the other rows",
+        rows.LABELS: "descriptions of the samples",
+        rows.DECOY: "decoys or contaminants",
+    }.items():
+        if found := [row.id for row in skipped if row.reason == reason]:
+            yield f"Skipped as {kind}: {listed(found)}."
     if nameless := sum(not row.id for row in skipped):
         yield f"Skipped {counted(nameless, 'row')} without a gene name."
     if spoiled := cells.filter(spoiled_ids(cells)).to_pylist():

@@ -13,23 +13,28 @@ from clustagree_core.read.formats.annotated_data import HDF5_MAGIC, read_h5ad
 from clustagree_core.read.formats.tables import table_sheet
 from clustagree_core.read.grids.cells import is_number
 from clustagree_core.read.grids.grid import Column, Grid, Sheet
+from clustagree_core.read.grids.long import widened
 from clustagree_core.read.grids.sheet import top_rows
+from clustagree_core.read.grids.side_by_side import side_by_side
 from clustagree_core.read.grids.source import Source
 from clustagree_core.read.grids.transpose import transposed
 from clustagree_core.read.grids.workbook import grids_of
-from clustagree_core.read.names import find_columns, made_unique
+from clustagree_core.read.ids import distinct_share, is_row_numbers
+from clustagree_core.read.names import find_columns, made_unique, match_names
 from clustagree_core.read.table import Layout, Table
-from clustagree_core.read.table_builder import build_table, choose_id_column
+from clustagree_core.read.table_builder import NoSamplesError, build_table, choose_id_column
 
 _DETECTED = Layout()
+_MANY_GENES = 100
 
 
 def read_table(source: Source, layout: Layout = _DETECTED) -> Table:
     """Read an expression table in any of the formats."""
     if source.data.startswith(HDF5_MAGIC):
         return read_h5ad(source, layout)
-    grid = _first_table(grids_of(source, layout.sheet))
-    table = _built(table_sheet(grid), layout)
+    if source.parts:
+        return _built(joined_sheet(source, layout), layout)
+    grid, table = _first_table(grids_of(source, layout.sheet), layout)
     notes, format = table.notes, table.format
     if format == grid.format and any(row.id == "__no_feature" for row in table.skipped):
         format = "HTSeq counts"
@@ -41,31 +46,54 @@ def read_table(source: Source, layout: Layout = _DETECTED) -> Table:
     )
 
 
-def _first_table(grids: Iterable[Grid]) -> Grid:
-    """The first sheet with a block of numbers, past any cover or list of samples."""
-    tried = []
+def joined_sheet(source: Source, layout: Layout) -> Sheet:
+    grids = (next(grids_of(part, layout.sheet)) for part in source.parts)
+    sheets = [table_sheet(grid, layout.heading_row) for grid in grids]
+    return side_by_side(source.name, [part.name for part in source.parts], sheets)
+
+
+def _first_table(grids: Iterable[Grid], layout: Layout) -> tuple[Grid, Table]:
+    """The first sheet of measurements, past any cover, list of samples or result of a test."""
+    small, refusals = [], []
     for grid in grids:
-        if not grid.tab:
-            return grid
-        numbers = sorted(sum(map(is_number, row)) for row in top_rows(grid))
-        width = numbers[-3:][0]  # the third widest row of numbers
-        if width >= 3:
-            return grid
-        tried.append((width, len(grid.lines), grid))
-    return max(tried, key=lambda entry: entry[:2])[2]
+        try:
+            table = _built(table_sheet(grid, layout.heading_row), layout)
+        except InputError as error:
+            numbers = sorted(sum(map(is_number, row)) for row in top_rows(grid))
+            if numbers[-3:][0] >= 3 and not isinstance(error, NoSamplesError):
+                raise  # this is the table, and it has a fault
+            refusals.append((numbers[-1], error))
+            continue
+        if len(table.columns) >= 3 and len(table.ids) >= _MANY_GENES:
+            return grid, table
+        small.append((grid, table))
+    if not small:
+        raise max(refusals, key=lambda pair: pair[0])[1]
+    return max(small, key=lambda pair: (len(pair[1].columns) >= 3, pair[1].values.size))
 
 
 def _built(sheet: Sheet, layout: Layout, id_candidates: list[int] | None = None) -> Table:
-    if not layout.transpose:
-        return build_table(sheet, layout, id_candidates)
     candidates = range(len(sheet.columns)) if id_candidates is None else id_candidates
     names_at = choose_id_column(sheet, layout, candidates)
-    labels = find_columns(sheet.name, layout.label_columns, made_unique(sheet.headings))
-    turned = transposed(sheet, names_at, labels)
-    table = build_table(turned, replace(layout, id_column=None, label_columns=()))
-    facts = set(table.column_annotations)
-    namers = [n for j, n in enumerate(made_unique(sheet.headings)) if j == names_at or n in facts]
-    return replace(table, headings=tuple(dict.fromkeys((*namers, *table.headings[1:]))))
+    if layout.transpose:
+        labels = find_columns(sheet.name, layout.label_columns, made_unique(sheet.headings))
+        turned = transposed(sheet, names_at, labels)
+        return build_table(turned, replace(layout, id_column=None, label_columns=()))
+    if wide := _as_wide(sheet, layout, names_at):
+        labelled = tuple(match_names(layout.label_columns, wide.headings))
+        return build_table(wide, replace(layout, id_column=None, label_columns=labelled))
+    return build_table(sheet, layout, id_candidates)
+
+
+def _as_wide(sheet: Sheet, layout: Layout, names_at: int | None) -> Sheet | None:
+    """Columns chosen from the file's own headings say that it is wide already."""
+    if sheet.id_at is not None or not set(layout.columns or ()).isdisjoint(sheet.headings):
+        return None
+    names = None if names_at is None else sheet.columns[names_at]
+    if names is not None and distinct_share(names) > 0.5 and not is_row_numbers(names):
+        return None
+    named = layout.id_column is not None and not is_row_numbers(names)
+    return widened(sheet, names_at if named else None)
 
 
 def table_from_frame(frame: pd.DataFrame, layout: Layout = _DETECTED, name: str = "table") -> Table:

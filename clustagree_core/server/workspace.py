@@ -22,6 +22,7 @@ from clustagree_core.read.grids.source import Source
 from clustagree_core.read.inputs import Inputs, read_inputs
 from clustagree_core.read.table import Layout
 from clustagree_core.server.jobs import Job, JobQueue
+from clustagree_core.server.reading import Attempt
 from clustagree_core.server.sizes import size_of
 
 FIRST_K = 6
@@ -35,6 +36,7 @@ class Workspace:
     cache: Cache = field(default_factory=Cache)
     study: Study | None = None
     previous: Study | None = None  # the visitor's own data before the present
+    attempt: Attempt | None = None  # at reading the latest file
     jobs: dict[str, Job] = field(default_factory=dict)  # the latest of each kind
     last_seen: float = field(default_factory=time.monotonic)
     _names: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by reference key
@@ -44,7 +46,7 @@ class Workspace:
     @property
     def nbytes(self) -> int:
         promised = sum(job.promised_bytes for job in list(self.jobs.values()))
-        return size_of([self.study, self.previous, self.cache]) + promised
+        return size_of([self.study, self.previous, self.attempt, self.cache]) + promised
 
     def release_old_runs(self) -> bool:
         """The set of runs that was used longest ago, if there is any beside those in use."""
@@ -76,7 +78,7 @@ class Workspace:
     def load(self, source: Source) -> None:
         """A table, or a saved analysis."""
         if not is_saved_analysis(source.name, source.data):
-            self.open(read_inputs(source))
+            self._read(Attempt(source, Layout()), lambda: self.open(read_inputs(source)))
             return
         saved = open_saved(source.name, io.BytesIO(source.data), partial(self.reserve, self))
         study = saved.study(self.cache, self.workers)
@@ -84,10 +86,23 @@ class Workspace:
 
     def read_again(self, layout: Layout) -> None:
         """The same file in another way. Settings stay, and so does whatever still applies."""
-        if self.study is None:
+        if (attempt := self.attempt) is None:
             return
-        items = self.study.settings.items
-        self.open(self.study.inputs.read_again(layout, items), self.study.settings)
+        study, source = self.study, attempt.source
+
+        def read() -> Study:
+            if study is None or study.inputs.source is not source:
+                return self.open(read_inputs(source, layout))
+            return self.open(study.inputs.read_again(layout, study.settings.items), study.settings)
+
+        self._read(Attempt(source, layout), read)
+
+    def _read(self, attempt: Attempt, read: Callable[[], Study]) -> None:
+        """A file that is refused stays at hand, beside the study that there was."""
+        try:
+            self.attempt = replace(attempt, table=read().inputs.table)
+        except InputError as error:
+            self.attempt = replace(attempt, refusal=str(error))
 
     def go_back(self) -> None:
         with self._lock:
@@ -207,6 +222,10 @@ class Workspace:
         key = study.reference_key if valid else ""
         if key != self._named and not keep_names:
             study = study.changed(names=self._names.get(key, ()))
+        inputs = study.inputs
+        if not self.attempt or self.attempt.table is not inputs.table:
+            source = inputs.source
+            self.attempt = Attempt(source, inputs.layout, inputs.table) if source else None
         same_count = self.study and self.study.settings.runs == study.settings.runs
         self.study, self._named, self._names[key] = study, key, tuple(study.settings.names)
         if not (valid and same_count and self.job(RUNS, study.runs_key)):

@@ -120,10 +120,13 @@ def upload(label: str, name: str, use: Callable[[Source], object], **options: An
     key = f"{name} {st.session_state.setdefault(count, 0)}"
 
     def uploaded() -> None:
-        if file := st.session_state[key]:
+        if chosen := st.session_state[key]:
+            files = chosen if isinstance(chosen, list) else [chosen]
             st.session_state[count] += 1
-            forget_upload(file.file_id)
-            session.attempt(lambda: use(Source(file.name, file.getvalue())))
+            for file in files:
+                forget_upload(file.file_id)
+            sources = (Source(file.name, file.getvalue()) for file in files)
+            session.attempt(lambda: use(Source.of_several(list(sources))))
 
     st.file_uploader(label, key=key, on_change=uploaded, **options)
 

@@ -135,13 +135,13 @@ def test_columns_are_also_judged_by_their_values():
     logs = pd.DataFrame(rng.normal(size=(60, 3)), columns=["a", "b", "c"]).assign(t0=0)
     assert table_from_frame(logs.assign(k7=np.arange(60) % 7)).columns == ("a", "b", "c", "t0")
     mixed = logs.assign(bp=rng.integers(200, 9000, 60))
-    assert "such as 'bp', 'a'" in table_from_frame(mixed).doubt
-    assert not table_from_frame(mixed, Layout(columns=("a", "bp"))).doubt
+    assert table_from_frame(mixed).columns == ("a", "b", "c", "t0")
+    assert table_from_frame(mixed, Layout(columns=("a", "bp"))).columns == ("a", "bp")
 
 
 @pytest.mark.parametrize("headings", ["a_count|b_count|a_FPKM|b_FPKM", "a|b|norm.a|norm.b"])
 def test_several_measures_of_each_sample_need_a_choice(headings):
-    assert "Choose the sample columns (--columns" in with_columns(headings).doubt
+    assert "Choose the measure" in with_columns(headings).doubt
 
 
 def test_names_that_became_dates_are_pointed_out():

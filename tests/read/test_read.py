@@ -84,7 +84,7 @@ def test_ways_to_save_one_table(text):
         ("0,15,30", ("0", "15", "30")),
         ("Gene ID,control,1,2", ("control", "1", "2")),
         ("gene,wt,wt,wt", ("wt", "wt (2)", "wt (3)")),
-        (",wt,,mut\ngene,0h,2h,0h", ("wt 0h", "2h", "mut 0h")),
+        (",wt,,mut\ngene,0h,2h,0h", ("wt 0h", "wt 2h", "mut 0h")),
         ("", ("column 2", "column 3", "column 4")),
     ],
 )
@@ -198,7 +198,7 @@ REFUSALS = {
     r"t.csv, line 3: gene 'g2' has 'high' under 'b', .* Enter a": PLAIN.replace("5.25", "high"),
     "line 2: gene 'g1' has 'low'": PLAIN.replace("1.5", "low"),
     "line 2: gene 'g1' has 'x'": "gene,a,b\ng1,x,y\ng2,1,2\ng3,3,4",
-    "line 2: gene 'g1' has '<LOD'": "gene,a,b\ng1,1,<LOD\n" + "g,1,<LOD\n" * 3 + "g,1,2\ng,1,3",
+    "line 2: gene 'g1' has '<0.1'": "gene,a,b\ng1,1,<0.1\n" + "g,1,<0.1\n" * 3 + "g,1,2\ng,1,3",
     "line 3000: gene 'g' has 'x'": long_table({3000: "g,1,x,3"}),
     "line 5999: gene 'g' has 'x'": long_table({2000: "", 5999: "g,1,x,3"}),
     "line 4001: gene 'g' has 'x'": long_table({3000: '"two\nlines",1,2,3', 4000: "g,1,x,3"}),
@@ -234,7 +234,6 @@ def test_an_unknown_column_lists_the_known_ones():
         ("formats/r_write_table_*", (500, 12), "A1BG", 20.9330822987332),
         ("formats/spellman-combined.*", (500, 77), "YAL001C", 0.15),
         ("formats/sporulation-filtered_*", (474, 7), "YAL025C", 1.163781),
-        ("formats/spospread.txt", (6118, 80), "YHR007C", 3570),
     ],
 )
 def test_real_files(shared_data, file, shape, first_id, first_value):

@@ -34,6 +34,7 @@ class TablePart(Struct, kw_only=True):
     column_annotations: Columns
     skipped: tuple[SkippedRow, ...]
     notes: tuple[str, ...]
+    intensities: bool = False
 
 
 class SheetPart(Struct, kw_only=True):

@@ -63,6 +63,7 @@ def _describe(of: Study | Analysis, stored: Stored, clustered: list[str]) -> man
             column_annotations=_columns(table.column_annotations),
             skipped=table.skipped,
             notes=table.notes,
+            intensities=table.intensities,
         ),
         layout=inputs.layout,
         origins=dict(inputs.origins),

@@ -1,6 +1,8 @@
 """Grid -> Sheet. A known format is told by its contents, whatever the file is called."""
 
+import re
 from dataclasses import replace
+from itertools import takewhile
 
 import pandas as pd
 
@@ -15,16 +17,45 @@ from clustagree_core.read.grids.sheet import to_sheet, top_rows
 _FEATURE_COUNTS = ["Geneid", "Chr", "Start", "End", "Strand", "Length"]
 _CLUSTER_COLUMNS = {"GID", "GWEIGHT", "GORDER"}
 _CLUSTER_ROWS = {"AID", "EWEIGHT", "EORDER"}
+_PERSEUS_ROW = re.compile(r"#!\{(.*?)\}(.*)")
 _STAR_HEADINGS = ("gene", "unstranded", "stranded_first", "stranded_second")
 
 
-def table_sheet(grid: Grid) -> Sheet:
+def table_sheet(grid: Grid, heading_row: int | None = None) -> Sheet:
     head = top_rows(grid)
+    if heading_row is not None:
+        return _headed_at(grid, heading_row)
     _refuse_others(grid.name, head)
-    for read in (geo_sheet, _gct, _res, _pcl_or_cdt, _feature_counts, _star):
+    for read in (geo_sheet, _perseus, _gct, _res, _pcl_or_cdt, _feature_counts, _star):
         if sheet := read(grid, head):
             return sheet
     return to_sheet(grid, head, table_header(head))
+
+
+def _headed_at(grid: Grid, line: int) -> Sheet:
+    if not 0 <= line < grid.lines[-1]:
+        raise InputError(f"The heading row of {grid.name} must be below {grid.lines[-1]:,}.")
+    start = int(grid.lines.searchsorted(line, "right"))
+    return to_sheet(grid, as_rows(grid.cells[:start]), Header(start, start - 1 if start else None))
+
+
+def _perseus(grid: Grid, head: list[Row]) -> Sheet | None:
+    """Under the headings, `#!{Type}` marks the samples with E, and `#!{C:NAME}` rows group them."""
+    marks = list(takewhile(bool, (_PERSEUS_ROW.match(row[0]) for row in head[1:])))
+    if not marks:
+        return None
+    sheet = to_sheet(grid, head, Header(1 + len(marks), 0, format="Perseus"))
+    rows = {
+        mark[1]: [([mark[2], *row[1:]] + [""] * sheet.places[-1])[j] for j in sheet.places]
+        for mark, row in zip(marks, head[1:], strict=False)
+        if mark
+    }
+    groupings = {name[2:]: cells for name, cells in rows.items() if name[:2] in ("C:", "N:")}
+    return replace(
+        sheet,
+        annotations=frozenset(j for j, kind in enumerate(rows.get("Type", ())) if kind != "E"),
+        subheadings=pd.DataFrame(groupings, dtype=str),
+    )
 
 
 def _refuse_others(name: str, head: list[Row]) -> None:
@@ -124,7 +155,7 @@ def _star(grid: Grid, head: list[Row]) -> Sheet | None:
 
 def _checked(sheet: Sheet, n_rows: int, n_samples: int) -> Sheet:
     """Note, but accept, wrong declared dimensions: people delete rows without updating them."""
-    found = len(sheet.lines), len(sheet.columns) - sheet.first_sample
+    found = len(sheet.lines), len(sheet.columns) - len(sheet.annotations)
     if found == (n_rows, n_samples):
         return sheet
     note = Caution(

@@ -15,6 +15,7 @@ from clustagree_core.read.grids.grid import Column
 _NO_LABEL = {"", "na", "n/a", "nan", "null", "<na>", "#n/a"}
 _GAPS = _NO_LABEL | {"none", "missing", "n.a.", "-nan", "#na", "\\n", ".", "?", "-", "--", "–", "—"}
 _GAPS |= {"#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!", "#nv"}
+_GAPS |= {"filtered", "n.d.", "n/d", "n/f", "not detected", "undetermined", "<lod", "<loq", "blq"}
 _USUAL_GAPS = pa.array(["", "NA", "#N/A", "null"])
 
 _GLANCE = 20  # cells

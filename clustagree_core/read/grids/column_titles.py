@@ -1,5 +1,6 @@
 """The rows of a header -> one name for each column."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
@@ -31,22 +32,30 @@ class Headings:
         return cls(head[header.main], rows, shift)
 
     def names(self, columns: list[int]) -> tuple[str, ...]:
-        """The main headings, completed from another row if that tells the columns apart."""
-        names = [next((row[j] for row in self.rows if row[j]), "") for j in columns]
-        for row in self.rows[1:]:
-            group, joined = "", []
-            for j, name in zip(columns, names, strict=True):
-                group = row[j] or group  # a merged cell fills only its first column
-                joined.append(f"{group} {name}".strip() if names.count(name) > 1 else name)
-            if len(set(joined)) == len(joined):
-                return tuple(joined)
+        """The main headings, completed from the other rows as far as that tells columns apart."""
+        main, *others = ([row[j] for j in columns] for row in self.rows)
+        if not others and len(main) <= 2 * main[1:].count("") + 1 and len(set(main[1:])) > 2:
+            return (main[0], *_carried(main[1:]))  # a merged heading over its replicates
+        names = [next(filter(None, cells), "") for cells in zip(main, *others, strict=True)]
+        for row in reversed(others):
+            uses, last = Counter(names), filled_length(row)
+            joined = [
+                f"{group} {name}".strip()
+                if group != name and (uses[name] > 1 or 0 < at < last)
+                else name
+                for at, (group, name) in enumerate(zip(_carried(row), names, strict=True))
+            ]
+            names = joined if len(set(joined)) > len(uses) else names
         return tuple(names)
 
     def subheadings(self, columns: list[int]) -> pd.DataFrame:
         """The further rows, each named by its first cell."""
         rows = [[row[j] for j in columns] for row in self.rows[1:]]
-        names = made_unique([row[0] or "heading" for row in rows])
-        return pd.DataFrame(dict(zip(names, rows, strict=True)), dtype=str)
+        merged = [len(row) <= 2 * row[1:].count("") + 1 for row in rows]
+        pairs = list(zip(rows, merged, strict=True))
+        names = made_unique([row[0] or ("group" if wide else "heading") for row, wide in pairs])
+        cells = (_carried(row) if wide else row for row, wide in pairs)
+        return pd.DataFrame(dict(zip(names, cells, strict=True)), dtype=str)
 
     def notes(self) -> Iterator[str]:
         if not self.typed:
@@ -55,6 +64,11 @@ class Headings:
             yield "The headings are one short, as R writes them: the first column has none."
         if further := [row[0] or " ".join(filter(None, row)) for row in self.rows[1:]]:
             yield f"Read as further headings, not as genes: {listed(further)}."
+
+
+def _carried(cells: Row) -> Row:
+    """A merged cell fills only its first column."""
+    return pd.Series(cells, dtype=str).replace("", None).ffill().fillna("").tolist()
 
 
 def _shift(headings: Row, below: list[Row]) -> int:

@@ -56,7 +56,9 @@ class Sheet:
     typed: bool = False  # the numbers were stored as numbers, so a point is a decimal mark
     format: str = "data frame"
     id_at: int | None = None  # the id column, if the format fixes it
-    first_sample: int = 0  # the position of the first sample column, after any that the format adds
+    annotations: frozenset[int] = frozenset()  # columns that the format says are no samples
+    places: tuple[int, ...] = ()  # of the columns in the grid
+    heading_line: int = 0  # 0 when there is none
     subheadings: pd.DataFrame = field(default_factory=pd.DataFrame)  # one row for each column
     footers: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()

@@ -89,10 +89,12 @@ def table_header(rows: list[Row]) -> Header:
         lead = next(filter(None, rows[i]))
         if i in block:  # unless it is a gene with words where its numbers should be
             return i <= main or not rows[i][0] or not (_has_digit(lead) or count(i, is_number))
-        return i == main or bool(SAMPLE_FACT.fullmatch(lead)) or _is_id_row(rows[i])
+        named = SAMPLE_FACT.fullmatch(lead) or is_label_heading(lead)
+        return i == main or bool(named) or _is_id_row(rows[i])
 
     header = list(takewhile(is_subheading, (i for i in used if i >= block[0])))
-    header = sorted({*header, main})
+    merged = takewhile(lambda i: _are_merged(rows[i], numeric), range(block[0] - 1, -1, -1))
+    header = sorted({*merged, *header, main})
     return Header(header[-1] + 1, main, tuple(i for i in header if i != main))
 
 
@@ -147,6 +149,12 @@ def _numeric_columns(rows: list[Row]) -> list[int]:
             elif position > 0 and not is_gap(cell):  # the first may be the headings
                 balance[j] -= 1
     return sorted(j for j in balance if balance[j] > 0)
+
+
+def _are_merged(row: Row, numeric: list[int]) -> bool:
+    """Whether a row has a few cells that each stand over several columns of numbers."""
+    filled = [j for j in numeric if j < len(row) and row[j]]
+    return len(filled) > 1 and all(b - a > 1 for a, b in pairwise(filled)) and not is_comment(row)
 
 
 def _has_digit(cell: str) -> bool:

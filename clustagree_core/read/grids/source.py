@@ -4,6 +4,7 @@ import gzip
 import io
 import logging
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
@@ -28,9 +29,16 @@ class Source:
 
     name: str
     data: bytes = field(repr=False)
+    parts: tuple["Source", ...] = ()  # instead of data: files that together are one table
 
     def __post_init__(self) -> None:
-        check_size(self.name, len(self.data))
+        check_size(self.name, sum(len(each.data) for each in (self, *self.parts)))
+
+    @classmethod
+    def of_several(cls, sources: Sequence["Source"]) -> "Source":
+        if len(sources) == 1:
+            return sources[0]
+        return cls(f"{sources[0].name} and {len(sources) - 1:,} more", b"", tuple(sources))
 
     @classmethod
     def from_path(cls, path: str | PathLike[str]) -> Self:

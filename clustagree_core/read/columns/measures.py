@@ -1,0 +1,108 @@
+"""Several families of columns over the same samples, such as counts and FPKM."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from clustagree_core._support.arrays import Ints
+from clustagree_core.read.column_kinds import words_of
+from clustagree_core.read.columns.glance import Glance
+
+PLAIN = "plain names"  # the family whose columns name no measure
+_MOST_COLUMNS, _LONGEST = 10_000, 60
+_MOST = 0.7  # of the samples must have a measure
+_BOUNDARY = re.compile(r"[\W_]+")
+_MEASURE = re.compile(
+    r"counts?\b|intensit|abundance|quantity|peptides|coverage|\b(?:reads|tpm|fpkm|rpkm|cpm|ibaq"
+    r"|(?:max ?)?lfq|area|height|length|ratio|bkg|raw|norm|normali[sz]ed|corrected|unique|vst|rlog"
+    r"|log2|signal|detection|spectral?)\b"
+)
+# What quantifiers mean to be compared between samples, the best first.
+_INTENDED = (
+    r"lfq",
+    r"reporter intensity corrected",
+    r"abundances? normali[sz]ed|normali[sz]ed abundance",
+    r"^(?!.*\b(?:count|ratio)).*(?:intensity|quantity|\barea|^abundance$)",
+)
+
+
+def measures_among(names: Sequence[str], glance: Glance, columns: Ints) -> dict[str, Ints]:
+    """The columns of each measure, by what their names begin or end with. Empty if there is one."""
+    if len(columns) > _MOST_COLUMNS:
+        return {}
+    found = (
+        (score, measures)
+        for at_end in (False, True)
+        for score, families in _over_same_samples(names, columns, at_end)
+        if len(measures := _distinct(families, glance)) > 1
+    )
+    return max(found, key=lambda pair: pair[0], default=(0, {}))[1]
+
+
+def intended(measures: dict[str, Ints], glance: Glance) -> str | None:
+    """The measure that is plainly the data, if there is one."""
+    names = [name for name, own in measures.items() if not glance.bounded[own].all()] or [*measures]
+    # Beside counts, `abundance` is RNA's TPM, and either may be wanted.
+    for pattern in () if "counts" in map(words_of, names) else _INTENDED:
+        if found := [name for name in names if re.search(pattern, words_of(name))]:
+            return min(found, key=len)
+    largest, *rest = sorted(names, key=lambda name: -len(measures[name]))
+    # One column for every few of the largest family, with no word of measurement, summarises it.
+    lesser = (2 * len(measures[n]) <= len(measures[largest]) and _is_derived(n) for n in rest)
+    return largest if all(lesser) else None
+
+
+def _is_derived(name: str) -> bool:
+    return set(_MEASURE.findall(words_of(name))) <= {"ratio", "log2"}
+
+
+def _splits(name: str, at_end: bool) -> Iterator[tuple[str, str]]:
+    """Each way to take a beginning or an ending off: it, and what is left."""
+    yield "", name
+    for gap in _BOUNDARY.finditer(name):
+        head, tail = name[: gap.start()], name[gap.end() :]
+        affix, rest = (tail, head) if at_end else (head, tail)
+        if head and tail and len(affix) <= _LONGEST:
+            yield affix + ")" * (affix.count("(") - affix.count(")")), rest
+
+
+def _over_same_samples(
+    names: Sequence[str], columns: Ints, at_end: bool
+) -> Iterator[tuple[int, dict[str, Ints]]]:
+    """The best few sets of families, each with how much of the table it explains."""
+    members: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    affixes = defaultdict(set)
+    for column in columns.tolist():
+        for affix, rest in _splits(names[column], at_end):
+            members[affix][rest] = column
+            affixes[rest].add(affix)
+    shared = {frozenset(r for r in own if len(affixes[r]) > 1) for own in members.values()}
+    scored = []
+    for samples in shared - {frozenset()}:
+        counts = Counter(affix for sample in samples for affix in affixes[sample])
+        having = sorted(a for a, count in counts.items() if count >= _MOST * len(samples))
+        scored.append((sum(counts[affix] - 1 for affix in having), having))
+    for score, having in sorted(scored, reverse=True)[:8]:
+        if score and len(having) > 1:
+            owners = {c: a for a in sorted(having, key=len) for c in members[a].values()}
+            families = defaultdict(list)
+            for column in sorted(owners):
+                families[owners[column]].append(column)
+            yield score, {affix: np.array(own) for affix, own in families.items()}
+
+
+def _distinct(families: dict[str, Ints], glance: Glance) -> dict[str, Ints]:
+    """Families that neither a word nor their values set apart are conditions of one measure."""
+    kinds = {affix: tuple(_MEASURE.findall(words_of(affix))) for affix in families}
+    worded = {affix for affix, kind in kinds.items() if kind and len(set(kinds.values())) > 1}
+    if not (plain := [affix for affix in families if affix not in worded]):
+        return families
+    other = glance.of_another_kind(glance.usual(families[plain[0]]))
+    alike = [affix for affix in plain if affix == plain[0] or other[families[affix]].mean() <= 0.5]
+    # `_1` and `_2` are replicates, even when one of them failed.
+    alike += [affix for affix in plain if affix not in alike and re.search(r"\d$", affix)]
+    merged = np.sort(np.concatenate([families[affix] for affix in alike]))
+    name = alike[0] if len(alike) == 1 and alike[0] else PLAIN
+    return {name: merged} | {a: own for a, own in families.items() if a not in alike}
