@@ -73,10 +73,10 @@ with answer:
         st.error(literal(problem))
     quality = study.sample_quality
     (st.warning if quality.odd_samples else st.success)(literal(quality.sentence))
-    cautions, source = split_notes(inputs.samples.notes if inputs.samples else [GUESSED])
+    cautions, source = split_notes(inputs.design_source.notes)
     for caution in cautions:
         st.warning(literal(caution))
-    st.caption(literal(" ".join(source)))
+    st.caption(literal(" ".join(source or ([] if inputs.samples else [GUESSED]))))
     if not problem:
         next_step("choose_k", "Choose the number of clusters")
 components, correlations = pictures.columns(2)

@@ -1,12 +1,14 @@
 """What a visitor needs to be told before there are results."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 
-from clustagree_core._support.wording import Caution, joined
+from clustagree_core._support.wording import Caution, counted, joined
 from clustagree_core.judge.thresholds import fewest_runs
 from clustagree_core.methods import parse_method
 from clustagree_core.pipeline.estimates import seconds_left
 from clustagree_core.pipeline.study import Study
+from clustagree_core.read.design.design import Design
 
 LONG_SECONDS = 120
 FIRST_LOOKS = (1000, 200)
@@ -16,6 +18,29 @@ def split_notes(notes: Sequence[str]) -> tuple[list[str], list[str]]:
     """The cautions, and the routine notes."""
     cautions: list[str] = [note for note in notes if isinstance(note, Caution)]
     return cautions, [note for note in notes if note not in cautions]
+
+
+def design_line(design: Design) -> str:
+    """The included samples, as `2 conditions × 6 times × 3 replicates` or `4 groups of 3`."""
+    samples = [sample for sample in design.samples if sample.include]
+    timed = Counter((s.condition, s.time) for s in samples if s.time is not None)
+    if len({time for _, time in timed}) < 2:
+        sizes = Counter((sample.condition, sample.time) for sample in samples).values()
+        if len(sizes) == len(samples):
+            return f"{counted(len(samples), 'sample')} with no order or replicates"
+        return f"{counted(len(sizes), 'group')} of {_span(sizes)}"
+    courses = Counter(condition for condition, _ in timed).values()
+    line = f"{_span(courses)} time{'s' * (max(courses) > 1)}"
+    if len(courses) > 1:
+        line = f"{len(courses):,} conditions × {line}"
+    replicated = max(timed.values()) > 1
+    line += f" × {_span(timed.values())} replicates" if replicated else ", no replicates"
+    untimed = len(samples) - timed.total()
+    return f"{line}, and {counted(untimed, 'sample')} with no time" if untimed else line
+
+
+def _span(counts: Collection[int]) -> str:
+    return " to ".join(f"{count:,}" for count in sorted({min(counts), max(counts)}))
 
 
 def plan_sentence(study: Study) -> str:

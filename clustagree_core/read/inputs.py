@@ -13,20 +13,20 @@ from clustagree_core._support.hashing import fingerprint
 from clustagree_core._support.wording import listed
 from clustagree_core.errors import InputError
 from clustagree_core.read.design.blocks import NONE, Block, blocks_among, is_individual
-from clustagree_core.read.design.column_names import guess_design
 from clustagree_core.read.design.design import Design
 from clustagree_core.read.design.sample_sheet import (
     SampleSheet,
     read_sample_sheet,
     understood_again,
 )
+from clustagree_core.read.design.table_design import TableDesign, table_design
 from clustagree_core.read.formats.gene_lists import (
     GeneList,
     read_descriptions,
     read_gene_list,
     read_gene_sets,
 )
-from clustagree_core.read.formats.labels import labels_for, read_labels
+from clustagree_core.read.formats.labels import NotedLabelling, labels_for, read_labels
 from clustagree_core.read.grids.source import Source
 from clustagree_core.read.names import find_columns, made_unique, match_names
 from clustagree_core.read.table import Labelling, Layout, Table
@@ -42,7 +42,7 @@ class Inputs:
     source: Source | None = None  # kept so that it can be read with another layout
     layout: Layout = field(default_factory=Layout)
     labels: tuple[str | Labelling, ...] = ()  # annotation columns by name, and label files
-    samples: SampleSheet | None = None  # None: guessed from the column names
+    samples: SampleSheet | None = None  # None: from the table's own groups or names
     block: tuple[str, ...] = ()  # the blocks that were asked for, or `none`
     genes: GeneList | None = None
     gene_sets: Mapping[str, tuple[str, ...]] | None = None
@@ -51,8 +51,12 @@ class Inputs:
     origins: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
+    def design_source(self) -> SampleSheet | TableDesign:
+        return self.samples or table_design(self.table, self.block)
+
+    @property
     def design(self) -> Design:
-        return self.samples.design if self.samples else guess_design(self.table.columns)
+        return self.design_source.design
 
     @cached_property
     def facts(self) -> pd.DataFrame:
@@ -73,7 +77,8 @@ class Inputs:
         """For each sample, a number that it shares with its replicates or its donor's others."""
         donors = (cells for name, cells in self.facts.items() if is_individual(str(name)))
         if (cells := next((c for c in donors if c[c != ""].duplicated().any()), None)) is None:
-            return self.design.group_of()
+            classes = isinstance(self.design_source, TableDesign) and self.design_source.described
+            return np.arange(len(self.table.columns)) if classes else self.design.source_of()
         return np.where(cells == "", -1 - np.arange(len(cells)), pd.factorize(cells)[0])
 
     @property
@@ -81,7 +86,8 @@ class Inputs:
         """How the files were read."""
         table, (rows, columns) = self.table, self.table.values.shape
         read = f"Read {table.name} as {table.format}: {rows:,} genes in {columns:,} samples."
-        parts = table, self.samples, self.genes
+        noted = (each for each in self.labels if isinstance(each, NotedLabelling))
+        parts = table, self.design_source, self.genes, *noted
         return [read, *(note for part in parts if part for note in part.notes)]
 
     @cached_property
@@ -128,7 +134,7 @@ class Inputs:
             return self.with_part(role, None)
         origin = _origin(source, path)
         if role == "labels":
-            new = read_labels(source)
+            new = read_labels(source, items=(self.table.columns, self.table.ids))
             origins = {**self.origins, labels_role(new): origin}
             return replace(self, labels=(*self.labels, new), origins=origins)
         readers = {

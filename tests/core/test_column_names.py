@@ -1,11 +1,17 @@
 """Conditions, times and replicates, guessed from column names."""
 
+import random
+from itertools import product
+
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clustagree_core.read.design.column_names import guess_design
+from clustagree_core._support.wording import Caution
+from clustagree_core.present.setup import design_line
+from clustagree_core.read.design.column_names import guess_design, read_names
+from clustagree_core.read.design.design import Design
 
 
 def header(path):
@@ -157,3 +163,87 @@ def test_any_names_give_each_column_one_place(names):
     design = guess_design(names)
     assert design.names == names
     assert sorted(column for group in design.groups() for column in group) == [*range(len(names))]
+
+
+@pytest.mark.parametrize(
+    ("names", "line"),
+    [
+        ("3w_1 3w_2 6m_1 6m_2", "2 times × 2 replicates"),
+        ("ZT0_A ZT0_B ZT6_A ZT6_B ZT12_A", "3 times × 1 to 2 replicates"),
+        ("Control_1 Control_2 Treatment_1 Treatment_2 Treatment_3", "2 groups of 2 to 3"),
+        ("D1_T0 D1_T6 D2_T0 D2_T6", "2 conditions × 2 times, no replicates"),
+        (
+            "IL1_day0 IL1_day3 IL1_day7 IL2_day0 IL2_day3",
+            "2 conditions × 2 to 3 times, no replicates",
+        ),
+        (
+            "m1_Day_0 m1_Day_3 m1_Day_7 m2_Day_0 m2_Day_3 m2_Day_7",
+            "2 conditions × 3 times, no replicates",
+        ),
+        ("0h 1h 2h 4h pool", "4 times, no replicates, and 1 sample with no time"),
+        ("run_4100.d run_4105.d run_4110.d", "3 samples with no order or replicates"),
+        ("dose_0 dose_10 dose_100", "3 samples with no order or replicates"),
+    ],
+)
+def test_designs_are_stated_back(names, line):
+    design, cautions = read_names(names.split())
+    assert (design_line(design), cautions) == (line, [])
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "B_D1 B_D2 B_D3 NK_D1 NK_D2 NK_D3",
+        "T1 T2 T4 T5",
+        "T11 T23 T58",
+        "1 2 3 4",
+        "3M 6M 12M",
+        "6h 1w 1m",
+        "E10.5 E12.5 E14.5 E16.5 P0 P7",
+    ],
+)
+def test_an_unsure_guess_makes_no_time_and_is_pointed_out(names):
+    design, [caution] = read_names(names.split())
+    assert design == Design.unordered(names.split())
+    assert isinstance(caution, Caution)
+    assert repr(names.split()[0]) in caution
+
+
+def test_m_is_read_by_its_neighbours():
+    assert guess_design(["30m", "1h", "2h"]).times.tolist() == [0.5, 1, 2]
+    assert guess_design(["3w", "8w", "6m"]).times == pytest.approx([3, 8, 26.09], abs=0.01)
+
+
+DECORATIONS = [
+    "{name}",
+    "LFQ intensity {name}",
+    "LFQ.intensity.{name}",
+    "{name} MaxLFQ Intensity",
+    "[{n}] {name}.raw.PG.Quantity",
+    "D:\\ms\\5d\\{name}.d",
+    "20240131_60min_DIA_{name}_Slot1-{n}_1_{run}.d",
+    "20240131_{n:02}_{name}.mzML Peak area",
+    "/data/t12/{name}/quant.sf",
+    "../bam/{name}_S{n}_L001_R1_001Aligned.sortedByCoord.out.bam",
+    "Abundance: F{n}: Sample, {name}",
+]
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("decoration", DECORATIONS)
+def test_decorations_never_change_a_design(decoration, seed):
+    rng = random.Random(f"{decoration} {seed}")
+    conditions = rng.sample(["wt", "KO", "Treatment", "ctl", "MCF7", "high"], rng.randint(2, 4))
+    times = rng.choice([[None], [0, *rng.sample(range(1, 49), rng.randint(2, 4))]])
+    time_form = rng.choice(["_{}h", "_{}min", "_day{}", "_ZT{}", "_T{}"])
+    replicate_form = rng.choice(["_{}", "-{}", "_rep{}", "_R{}"])
+    truth = list(product(conditions, times, range(1, rng.randint(3, 9))))
+    rng.shuffle(truth)
+    plain = [
+        c + ("" if t is None else time_form.format(t)) + replicate_form.format(r)
+        for c, t, r in truth
+    ]
+    names = [decoration.format(name=name, n=n, run=4100 + n) for n, name in enumerate(plain, 1)]
+    design, cautions = read_names(names)
+    assert [(s.condition, s.time, int(s.replicate)) for s in design.samples] == truth
+    assert (design.names, cautions) == (names, [])

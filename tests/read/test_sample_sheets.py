@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from clustagree_core.errors import InputError
+from clustagree_core.present.setup import design_line, split_notes
 from clustagree_core.read.design.design import Sample
 from clustagree_core.read.design.design_frame import design_frame, design_from_frame
 from clustagree_core.read.design.sample_sheet import read_sample_sheet
@@ -45,6 +46,8 @@ SAME_DESIGN = {
     ),
     "a group that repeats the rest": sheet(group="w,x,y,z", strain=STRAINS, minute=MINUTES),
     "a group that ends in the time": sheet(group="wt_0,wt_30,ko_0,ko_30", minute=MINUTES),
+    "samples in columns": f"Design,a,b,c,d\nstrain,{STRAINS}\nminute,{MINUTES}",
+    "samples in columns, under a title": f"May\n,a,b,c,d\nstrain,{STRAINS}\nminute,{MINUTES}",
     "a line for each lane": PLAIN + "d,ko,30",
 }
 
@@ -93,8 +96,42 @@ def test_samples_can_be_left_out(column):
 def test_what_a_sheet_does_not_say_makes_no_replicates():
     assert len(read(sheet(batch="1,1,2,2")).design.groups()) == 4
     assert len(read(sheet(condition="wt,wt,NA,")).design.groups()) == 3
-    timed = read("id,strain\na_0h,wt\na_2h,wt\nb_0h,ko\nb_2h,ko", "a_0h a_2h b_0h b_2h")
-    assert timed.design.times.tolist() == [0, 2, 0, 2]
+
+
+def test_a_sheet_without_times_has_none_but_names_that_give_them_get_a_caution():
+    found = read("id,strain\na_0h,wt\na_2h,wt\nb_0h,ko\nb_2h,ko", "a_0h a_2h b_0h b_2h")
+    assert design_line(found.design) == "2 groups of 2"
+    [caution] = split_notes(found.notes)[0]
+    assert "'a_0h', 'a_2h'" in caution
+    donors = read("id,type\nB_D1,B\nB_D2,B\nT_D1,T\nT_D2,T", "B_D1 B_D2 T_D1 T_D2")
+    assert (design_line(donors.design), split_notes(donors.notes)[0]) == ("2 groups of 2", [])
+
+
+@pytest.mark.parametrize(
+    "form", ["LFQ intensity {}", "[1] {}.raw.PG.Quantity", "D:\\ms\\{}.d", "{} MaxLFQ Intensity"]
+)
+def test_a_sheet_may_leave_out_what_all_names_share(form):
+    names = [form.format(name) for name in "abcd"]
+    table = table_from_frame(pd.DataFrame(1.5, index=["g"], columns=names))
+    design = read_sample_sheet(Source("s.csv", PLAIN.encode()), table).design
+    assert design.samples == tuple(map(Sample, names, STRAINS.split(","), [0, 30, 0, 30]))
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "line"),
+    [
+        ("age", "3 3 8 8 24 24", "2 conditions × 3 times, no replicates"),
+        ("Age", "3w 3w 6m 6m 18m 18m", "2 conditions × 3 times, no replicates"),
+        ("age", "young young young young old old", "4 groups of 1 to 2"),
+        ("age", "61 47 55 61 72 38", "2 groups of 3"),
+        ("OS_MONTHS", "6.1 4 55 61 7.2 38", "2 groups of 3"),
+        ("source", "D1 D1 D2 D2 D3 D3", "6 samples with no order or replicates"),
+    ],
+)
+def test_ages_are_times_when_they_were_planned(heading, cells, line):
+    rows = zip("abcdef", ["wt", "ko"] * 3, cells.split(), strict=True)
+    text = "\n".join([f"sample,strain,{heading}", *map(",".join, rows)])
+    assert design_line(read(text, "a b c d e f").design) == line
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Guess the sample sheet from column names such as `wt_15_r2`, `30min` or `KO_1`.
 
 When in doubt a column stands alone, without a time: nothing is then averaged or interpolated.
+Numbers that may be times, but lack the evidence, get a caution.
 """
 
 import re
@@ -8,42 +9,33 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from clustagree_core._support.wording import Caution, listed
 from clustagree_core.read.design.design import Design, Sample
+from clustagree_core.read.design.name_cores import name_cores, split_serials
+from clustagree_core.read.design.times import (
+    GAP,
+    NUMBER,
+    WITH_PREFIX,
+    WITH_UNIT,
+    could_be_schedule,
+    in_one_unit,
+    may_be_serials,
+    meaning_of_m,
+    time_of,
+)
 
-_NUMBER = r"(?P<number>\d+(?:[.,]\d+)?)"
-_GAP = r"[ _.-]?"
-_MINUTES_IN = {"s": 1 / 60, "min": 1, "h": 60, "d": 1440, "wk": 10_080, "mo": 43_830}
-_UNITS = {  # a capital M, D or W is not a unit of time: 0.5M, T47D, 3D
-    "s": r"seconds?|secs?",
-    "min": r"minutes?|mins?|(?-i:m)|'",
-    "h": r"hours?|hrs?|hp[ifat]|h",
-    "d": r"days?|dp[ifat]|(?-i:d)",
-    "wk": r"weeks?|wks?|wp[if]|(?-i:w)",
-    "mo": r"months?|mo",
-}
-_TIME_WITH_UNIT = re.compile(
-    rf"(?:(?<![a-z])(?:time|t){_GAP})?(?P<minus>(?<![^ _])-)?{_NUMBER}{_GAP}"
-    rf"(?P<unit>{'|'.join(_UNITS.values())})(?![a-z])",
-    re.I,
-)
-_TIME_WITH_PREFIX = re.compile(
-    rf"(?<![a-z])(?P<unit>time{_GAP}point|time|tp|t|zt|ct|day|(?<!\d)d|hour|hr|week|wk|month|min)"
-    rf"{_GAP}{_NUMBER}(?!\d)",
-    re.I,
-)
 _NAMED_REPLICATE = re.compile(
-    rf"(?:bio|tech)?{_GAP}(?<!st)(?:replicate|rep){_GAP}(\d+|[a-h])(?![a-z\d])",
+    rf"(?:bio|tech)?{GAP}(?<!st)(?:replicate|rep){GAP}(\d+|[a-h])(?![a-z\d])",
     re.I,
 )
 _SHORT_REPLICATE = re.compile(r"(?<![a-z])b?r(\d+)(?![a-z\d])", re.I)
-_HOURS_AND_MINUTES = re.compile(r"(\d+)h(15|20|30|40|45)(?:min|m)?(?![a-z\d])", re.I)
-_SPELLED_POINT = re.compile(r"(?<=\d)p(?=\d+(?:h|d|min))")  # 0p5h
-_REPEATED_NAME = re.compile(r" \(\d+\)$")  # as the reader numbers them
 _TRAILING_INDEX = re.compile(r"(?<!\d)(\d{1,2})$|(?<=[ _.\d-])([a-h])$", re.I)
-_TRAILING_NUMBER = re.compile(rf"{_NUMBER}$")
-_FILE_ENDING = re.compile(r"(?:[._](?:bam|sam|cel|gz|txt|sorted|counts?|aligned|out))+$", re.I)
-_SERIAL_STEM = re.compile(r"s|sample|patient|pt|p|subject|mouse|donor|id|col|column|[cfvx]", re.I)
-_SERIAL = re.compile(r"(?:s|sample|lib|gsm|[sed]rr)\d+", re.I)
+_TRAILING_NUMBER = re.compile(rf"{NUMBER}$")
+_CAPITAL_UNIT = re.compile(rf"(?<![^ _-]){NUMBER}[DWM](?![^ _-])")
+_STAGE = re.compile(rf"(?<![^ _-])(E|P){NUMBER}$")  # days of the embryo, and after birth
+_SERIAL_STEM = re.compile(
+    r"(?<![a-z])(?:s|sample|patient|pt|p|subject|mouse|donor|id|run|col|column)$|^[cfv]$", re.I
+)
 _ENDS_IN_GROUP = re.compile(
     r"(?<![a-z])(?:wt|ko|mut|mutant|ctrl|ctl|control|mock|(?:un)?treated|vehicle|dmso|normal)$",
     re.I,
@@ -53,71 +45,65 @@ _ENDS_IN_FACTOR = re.compile(
     r"|cond|condition|treatment|drug|strain|line|(?<![a-z])(?:ph|day|week|time|tp))$",
     re.I,
 )
-_MAX_UNNAMED_REPLICATES = 6
+_ENDS_IN_AMOUNT = re.compile(r"(?:dose|conc|fraction|passage|temp|(?<![a-z])(?:ph|moi))$", re.I)
+_MANY_REPLICATES = 10
+_MOST = 0.6
 
 
 @dataclass
 class _Reading:
     name: str
+    core: str
     rest: str  # what is left of the name; in the end, the condition
     time: float | None = None
     unit: str = ""
     replicate: str = ""
+    may_be_time: bool = False
 
     def cut(self, match: re.Match[str]) -> None:
-        self.rest = f"{self.rest[: match.start()]} {self.rest[match.end() :]}".strip(" _.-")
+        self.rest = f"{self.rest[: match.start()]} {self.rest[match.end() :]}".strip(" _.,-")
 
 
 def guess_design(names: Sequence[str]) -> Design:
-    readings = [_Reading(name, _plain(name)) for name in names]
+    return read_names(names)[0]
+
+
+def read_names(names: Sequence[str]) -> tuple[Design, list[str]]:
+    """The design, and cautions about what the names leave open."""
+    cores, serials = split_serials(whole := name_cores(names))
+    readings = [_Reading(name, core, core) for name, core in zip(names, cores, strict=True)]
     _read_named_replicates(readings)
     _read_dotted_replicates(readings)
     _read_named_times(readings)
-    if not any(reading.replicate for reading in readings):
-        _read_numbered_replicates(readings)
-    if all(reading.time is None for reading in readings):
+    named = any(r.replicate for r in readings) or all(map(_NAMED_REPLICATE.search, names))
+    cautions = [] if named else _read_numbered_replicates(readings)
+    if all(r.time is None and not r.may_be_time for r in readings):
         _read_bare_times(readings)
     if any(reading.time is not None or reading.replicate for reading in readings):
         _tidy_conditions(readings)
+    elif len(set(whole)) == len(names) and 1 in Counter(cores).values():
+        return Design.unordered(list(names)), _doubts(readings)
     times, unit = in_one_unit([(reading.time, reading.unit) for reading in readings])
-    samples = (Sample(r.name, r.rest, t, r.replicate) for r, t in zip(readings, times, strict=True))
-    design = Design(tuple(samples), unit)
-    return design if _explains_every_difference(design) else Design.unordered(list(names))
+    samples = [
+        Sample(r.name, r.rest, time, r.replicate or serial)
+        for r, time, serial in zip(readings, times, serials, strict=True)
+    ]
+    # The parse must keep distinct names distinct, such as `dox-_1` and `dox_1`.
+    if len({(s.condition, s.time, s.replicate) for s in samples}) < len(set(cores)):
+        return Design.unordered(list(names)), _doubts(readings)
+    return Design(tuple(samples), unit), cautions + _doubts(readings)
 
 
-def parse_time(text: str) -> tuple[float, str] | None:
-    """The time in `text` and its unit ("" when it has none), or None when it holds no time."""
-    match = _TIME_WITH_UNIT.fullmatch(text) or _TIME_WITH_PREFIX.fullmatch(text)
-    match = match or re.fullmatch(rf"(?P<minus>-)?{_NUMBER}", text)
-    return _time_of(match) if match else None
-
-
-def in_one_unit(times: Sequence[tuple[float | None, str]]) -> tuple[list[float | None], str]:
-    """Convert times to the commonest of their units. Times without a unit are taken to be in it."""
-    units = Counter(sorted(unit for _, unit in times if unit))
-    common = units.most_common(1)[0][0] if units else ""
+def _doubts(readings: list[_Reading]) -> list[str]:
+    if not (names := [reading.name for reading in readings if reading.may_be_time]):
+        return []
     return [
-        round(time * _MINUTES_IN[unit] / _MINUTES_IN[common], 6) if time and unit else time
-        for time, unit in times
-    ], common
-
-
-def _plain(name: str) -> str:
-    name = _SPELLED_POINT.sub(".", _FILE_ENDING.sub("", _REPEATED_NAME.sub("", name)))
-    return _HOURS_AND_MINUTES.sub(lambda at: f"{int(at[1]) + int(at[2]) / 60:g}h", name)
-
-
-def _explains_every_difference(design: Design) -> bool:
-    """Whether the parse keeps distinct names distinct, such as `dox-_1` and `dox_1`."""
-    readings = {(sample.condition, sample.time, sample.replicate) for sample in design.samples}
-    return len(readings) == len(set(map(_plain, design.names)))
-
-
-def _time_of(match: re.Match[str]) -> tuple[float, str]:
-    parts = match.groupdict()
-    written = (parts.get("unit") or "").lower()
-    unit = next((u for u, forms in _UNITS.items() if re.fullmatch(forms, written, re.I)), "")
-    return float(parts["number"].replace(",", ".")) * (-1 if parts.get("minus") else 1), unit
+        Caution(
+            f"The numbers in {listed(names, most=3)} were not read as times: the names leave it "
+            "unsure. If they are times, enter them in the sample sheet, as that decides how gaps "
+            "are filled and noise is modelled."
+        )
+    ]
 
 
 def _read_named_replicates(readings: list[_Reading]) -> None:
@@ -139,7 +125,7 @@ def _read_dotted_replicates(readings: list[_Reading]) -> None:
     for reading, match in found:
         suffixes[reading.rest[: match.start()]].add(int(match[1]))
     counted = all(own == set(range(1, len(own) + 1)) for own in suffixes.values())
-    timed = all(map(_TIME_WITH_PREFIX.search, suffixes))  # NaCl_0.1 and NaCl_0.2 are doses
+    timed = all(map(WITH_PREFIX.search, suffixes))  # NaCl_0.1 and NaCl_0.2 are doses
     if counted and timed and len(suffixes) > 1 and len(found) >= len(readings) / 2:
         for reading, match in found:
             reading.replicate = match[1]
@@ -147,20 +133,26 @@ def _read_dotted_replicates(readings: list[_Reading]) -> None:
 
 
 def _read_named_times(readings: list[_Reading]) -> None:
-    found = [
-        (r, match)
-        for r in readings
-        if (match := _TIME_WITH_UNIT.search(r.rest) or _TIME_WITH_PREFIX.search(r.rest))
-    ]
+    found = _time_matches(readings, 0)
+    if may_be_serials({match[0] for _, match in found}):
+        found = _time_matches(readings, -1)  # `D1_T24` is a donor, then a time
     # T1, T2, N1, N2 are tumours and normals: a time must be in most names, and vary.
-    times = {_time_of(match) for _, match in found}
+    times = {time_of(match) for _, match in found}
+    units = {unit for _, unit in times} - {""}
     untimed = {r.rest for r in readings} - {r.rest for r, _ in found}
-    numbered_alike = not any(unit for _, unit in times) and any(
-        re.fullmatch(r"[a-z]+[ _.-]?\d+", rest, re.I) for rest in untimed
-    )
-    if len(found) > len(readings) * 0.6 and len(times) > 1 and not numbered_alike:
+    if not units and any(re.fullmatch(r"[a-z]+[ _.-]?\d+", rest, re.I) for rest in untimed):
+        return
+    if len(found) <= len(readings) * _MOST or len(times) < 2:
+        capitals = [(r, match) for r in readings if (match := _CAPITAL_UNIT.search(r.rest))]
+        if len({match[0] for _, match in capitals}) > 2:
+            _doubt(capitals)
+    elif may_be_serials({match[0] for _, match in found}) or (
+        "m" in units and len(units) > 1 and not meaning_of_m(units)
+    ):
+        _doubt(found)
+    else:
         for reading, match in found:
-            reading.time, reading.unit = _time_of(match)
+            reading.time, reading.unit = time_of(match)
             reading.cut(match)
         for reading in readings:
             if reading.time is None and (
@@ -170,17 +162,27 @@ def _read_named_times(readings: list[_Reading]) -> None:
                 reading.cut(zero)
 
 
-def _read_numbered_replicates(readings: list[_Reading]) -> None:
+def _time_matches(readings: list[_Reading], which: int) -> list[tuple[_Reading, re.Match[str]]]:
+    matches = ([*WITH_UNIT.finditer(r.rest)] or [*WITH_PREFIX.finditer(r.rest)] for r in readings)
+    return [(r, own[which]) for r, own in zip(readings, matches, strict=True) if own]
+
+
+def _doubt(found: list[tuple[_Reading, re.Match[str]]]) -> None:
+    for reading, _ in found:
+        reading.may_be_time = True
+
+
+def _read_numbered_replicates(readings: list[_Reading]) -> list[str]:
     """`WT_1, WT_2, KO_1, KO_2`, or `0h_a, 0h_b, 2h_a, 2h_b`."""
     groups = defaultdict(list)
     for reading in readings:
         match = _TRAILING_INDEX.search(reading.rest) or re.fullmatch(
             r"(\d+)|([a-h])", reading.rest, re.I
         )
-        if match:
+        # The 1 of `D1` may be a day, so it is no replicate.
+        if match and not (reading.may_be_time and re.search(r"[TDd].?\d+$", reading.rest)):
             index = int(match[1]) if match[1] else ord(match[2].lower()) - ord("a") + 1
             groups[reading.rest[: match.start()], reading.time].append((index, reading, match))
-    timed = any(reading.time is not None for reading in readings)
     sets = [[index for index, _, _ in members] for members in groups.values()]
     used = set().union(*sets)
     stems = [stem.strip(" _.-") for stem, _ in groups]
@@ -190,60 +192,85 @@ def _read_numbered_replicates(readings: list[_Reading]) -> None:
         for members in groups.values()
         for _, reading, match in members
     )
-    if (
+    # `dose_1, dose_2` are two doses, unless `control_1, control_2` are numbered alike.
+    levels = [_numbers_a_factor(*members[0][1:]) for members in groups.values() if members[1:]]
+    if not (
         len(sets) > 1
         and sum(len(indices) for indices in sets if len(indices) > 1) > len(readings) / 2
         and used == set(range(1, len(used) + 1))
-        and (timed or max(map(len, sets)) <= _MAX_UNNAMED_REPLICATES)
         and means_replicate
-        and not any(map(_ENDS_IN_FACTOR.search, stems))
+        and not all(levels)
     ):
-        for members in groups.values():
-            for _, reading, match in members:
-                reading.replicate = match[1] or match[2]
-                reading.cut(match)
+        return []
+    for members in groups.values():
+        for _, reading, match in members:
+            reading.replicate = match[1] or match[2]
+            reading.cut(match)
+    largest = [reading for _, reading, _ in max(groups.values(), key=len)]
+    if len(largest) <= _MANY_REPLICATES or largest[0].time is not None:
+        return []
+    names = listed([reading.name for reading in largest], most=2)
+    return [Caution(f"{names} were read as replicates. If they are not, edit the sample sheet.")]
+
+
+def _numbers_a_factor(reading: _Reading, index: re.Match[str]) -> bool:
+    """Whether the index follows a word such as `dose`, with no time between them."""
+    factor = _ENDS_IN_FACTOR.search(reading.rest[: index.start()].strip(" _.-"))
+    return bool(factor and re.search(rf"{factor[0]}[ _.-]*{index[0]}(?![^\W_])", reading.core))
 
 
 def _is_set_apart(reading: _Reading, index: re.Match[str]) -> bool:
-    """A number that is a word of its own and no decimal, or a small letter that ends `2h_a`."""
+    """A number that is a word of its own and no decimal, or the letter of `2h_wt_a` or `2h_A`."""
     stem = reading.rest[: index.start()]
     if index[1]:
         return not re.search(r"(?:[^ _.#-]|\d\.)$", stem)
-    closes_name = _plain(reading.name).endswith(index[2])
-    return (
-        reading.time is not None and index[2].islower() and closes_name and not stem[-1:].isdigit()
-    )
+    if reading.time is None or not reading.core.endswith(index[2]) or stem[-1:].isdigit():
+        return False
+    before = reading.core[:-1].rstrip(" _.-")
+    times = (*WITH_UNIT.finditer(before), *WITH_PREFIX.finditer(before))
+    return index[2].islower() or any(time.end() == len(before) for time in times)
 
 
 def _read_bare_times(readings: list[_Reading]) -> None:
     """`alpha0, alpha7, alpha14` are times; `S01, S02, S03` and `GSM26878` are not."""
+    stages = [(r, match) for r in readings if (match := _STAGE.search(r.rest))]
+    letters = {match[1] for _, match in stages}
+    if "E" in letters and ("P" in letters or len(readings) / 2 < len(stages) < len(readings)):
+        # The day of birth, which would join them in one series, depends on the species.
+        if could_be_schedule([time_of(match)[0] for _, match in stages]):
+            _doubt(stages)
+        return
     series = defaultdict(list)
     for reading in readings:
         if match := _TRAILING_NUMBER.search(reading.rest):
             series[reading.rest[: match.start()].strip(" _.-")].append((reading, match))
+    sure, possible = [], []
     for stem, members in series.items():
-        times = sorted({_time_of(match)[0] for _, match in members})
-        counts_up = times == [times[0] + step for step in range(len(times))]
-        round_or_exact = all(t % 5 == 0 for t in times) or any(t % 1 for t in times)
-        clocklike = not counts_up and (times[0] == 0 or round_or_exact)
-        named_like_time = (
-            clocklike and not _SERIAL_STEM.fullmatch(stem) if stem else clocklike or times[0] < 100
-        )
-        if len(times) >= 3 and times[0] < 1000 and named_like_time:
-            for reading, match in members:
-                reading.time = _time_of(match)[0]
-                reading.cut(match)
+        times = {time_of(match)[0] for _, match in members}
+        if len(times) < 3 or min(times) >= 1000 or _ENDS_IN_AMOUNT.search(stem):
+            continue
+        if not stem:
+            if could_be_schedule(times):
+                sure += members
+            elif min(times) < 100:
+                possible += members
+        elif could_be_schedule(times) and not (0 in times and max(times) == len(times) - 1):
+            plain = 0 in times or all(t % 5 == 0 for t in times) or any(t % 1 for t in times)
+            if plain and not _SERIAL_STEM.search(stem):
+                sure += members
+            elif not _SERIAL_STEM.search(stem) or stem == "P":
+                possible += members
+    if len(sure) > len(readings) / 2:
+        for reading, match in sure:
+            reading.time = time_of(match)[0]
+            reading.cut(match)
+    elif len(sure + possible) > len(readings) / 2:
+        _doubt(sure + possible)
 
 
 def _tidy_conditions(readings: list[_Reading]) -> None:
-    """Drop the words that every name has, and serial numbers such as the S1 of `S1_wt_0h`."""
+    """Drop the words that every name has."""
     words = [re.findall(r"[^ _]+", reading.rest) for reading in readings]
     uses = Counter(word for name in words for word in set(name))
-    serials = {w for w in uses if uses[w] == 1 and _SERIAL.fullmatch(w)}
-    unwanted = {word for word in uses if uses[word] == len(readings)}
-    if all(serials.intersection(name) for name in words):
-        unwanted |= serials
-        for reading, name in zip(readings, words, strict=True):
-            reading.replicate = reading.replicate or min(serials.intersection(name))
     for reading, name in zip(readings, words, strict=True):
-        reading.rest = " ".join(word for word in name if word not in unwanted)
+        reading.rest = " ".join(word for word in name if uses[word] < len(readings))

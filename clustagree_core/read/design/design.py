@@ -10,6 +10,7 @@ import numpy as np
 from clustagree_core._support.arrays import Floats, Ints, Mask
 
 _CONTROL = re.compile(r"wt|wild.?type|ctrl|ctl|control|mock|untreated|vehicle|dmso|normal", re.I)
+_MOST_OF_ONE_SOURCE = 6
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,13 @@ class Design:
         for place, group in enumerate(self.groups()):
             places[group] = place
         return places
+
+    def source_of(self) -> Ints:
+        """As `group_of`, but a large group is a class, such as a diagnosis, of separate sources."""
+        groups = self.group_of()
+        large = np.bincount(groups)[groups] > _MOST_OF_ONE_SOURCE
+        # Where most are in classes, the small groups are rare classes.
+        return np.where(large | (large.mean() > 0.5), -1 - np.arange(len(groups)), groups)
 
     def included(self) -> list[int]:
         return [column for column, sample in enumerate(self.samples) if sample.include]

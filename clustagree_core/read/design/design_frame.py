@@ -8,9 +8,9 @@ import pandas as pd
 
 from clustagree_core._support.wording import listed, quoted
 from clustagree_core.errors import InputError
-from clustagree_core.read.design.column_names import in_one_unit, parse_time
 from clustagree_core.read.design.design import Design, Sample
 from clustagree_core.read.design.sample_rows import rows_for
+from clustagree_core.read.design.times import in_one_unit, parse_time
 from clustagree_core.read.grids.cells import is_gap
 from clustagree_core.read.table import Table
 

@@ -1,7 +1,7 @@
 """The rows of a sample sheet, found by the names of the table's samples."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import zip_longest
 
 import pandas as pd
@@ -13,9 +13,10 @@ from clustagree_core.read.grids.grid import MAX_COLUMNS, Grid, Row, as_rows
 from clustagree_core.read.grids.header_rows import filled_length, is_comment, usual_length
 from clustagree_core.read.grids.source import Source
 from clustagree_core.read.grids.workbook import grids_of
-from clustagree_core.read.names import made_unique, match_names
+from clustagree_core.read.names import made_unique, match_names, match_samples
 
 _MAX_FACTS = 500
+_MAX_FACTS_IN_ROWS = 50  # a longer table with samples in columns holds measurements
 _USUAL_HEADING = re.compile(
     r"(sample|condition|group|treatment|time|replicate|strain|genotype|batch|name|id)s?( [a-z ]+)?"
 )
@@ -24,13 +25,12 @@ _GUARDED_FORMULA = re.compile(r"^'(?=[=+@-])")  # as exported CSV files have it
 
 def read_sample_rows(source: Source, samples: Sequence[str]) -> tuple[pd.DataFrame, str]:
     """The sheet as text, and the heading of the column that names most of the samples."""
-    sheets = [_rows(grid) for grid in grids_of(source)]
-    columns = [
-        (set(match_names(samples, cells).values()), rows, j)
-        for rows in sheets
-        for j, cells in enumerate(zip_longest(*rows, fillvalue=""))
-    ]
-    names, rows, at = max(columns, key=lambda column: len(column[0]))
+    grids = list(grids_of(source))
+    sheets = [_rows(grid) for grid in grids]
+    names, rows, at = _naming_column(sheets, samples, match_names)
+    if len(names) < 2:
+        sheets += [_columns(grid) for grid in grids if grid.cells.num_rows <= _MAX_FACTS_IN_ROWS]
+        names, rows, at = _naming_column(sheets, samples, match_samples)
     named = [i for i, row in enumerate(rows) if at < len(row) and row[at] in names]
     if not named:
         raise _no_overlap(source.name, [row[0] for row in rows[1:] if row[0]], samples)
@@ -63,11 +63,31 @@ def rows_for(
         new if old and new in known else old
         for old, new in zip(typed, made_unique(typed), strict=True)
     ]
-    ours = {theirs: name for name, theirs in match_names(samples, names).items()}
+    ours = {theirs: name for name, theirs in match_samples(samples, names).items()}
     if not ours:
         raise _no_overlap("The sample sheet", names, samples)
     rows = sheet[[name in ours for name in names]].set_axis([ours[n] for n in names if n in ours])
     return rows, [name for name in dict.fromkeys(names) if name and name not in ours]
+
+
+def _naming_column(
+    sheets: list[list[Row]],
+    samples: Sequence[str],
+    match: Callable[[Sequence[str], Sequence[str]], dict[str, str]],
+) -> tuple[set[str], list[Row], int]:
+    """The names that match, the sheet and the position of the column with most of them."""
+    columns = (
+        (set(match(samples, cells).values()), rows, j)
+        for rows in sheets
+        for j, cells in enumerate(zip_longest(*rows, fillvalue=""))
+    )
+    return max(columns, key=lambda column: len(column[0]))
+
+
+def _columns(grid: Grid) -> list[Row]:
+    """A sheet with a column for each sample, turned."""
+    rows = [row for row in as_rows(grid.cells) if sum(map(bool, row)) > 1]
+    return [list(cells) for cells in zip_longest(*rows, fillvalue="")]
 
 
 def _rows(grid: Grid) -> list[Row]:

@@ -12,7 +12,7 @@ import pandas as pd
 from clustagree_core._support.wording import Caution, counted, listed, quoted
 from clustagree_core.read.column_kinds import words_of
 from clustagree_core.read.design.blocks import block_names
-from clustagree_core.read.design.column_names import guess_design
+from clustagree_core.read.design.column_names import read_names
 from clustagree_core.read.design.design import Design
 from clustagree_core.read.design.design_frame import (
     COLUMNS,
@@ -25,6 +25,7 @@ from clustagree_core.read.design.design_frame import (
     typed_time,
 )
 from clustagree_core.read.design.sample_rows import read_sample_rows, rows_for
+from clustagree_core.read.design.times import may_be_serials
 from clustagree_core.read.grids.cells import as_label, is_gap, is_number
 from clustagree_core.read.grids.source import Source
 from clustagree_core.read.table import Table
@@ -45,6 +46,9 @@ _CLERICAL = re.compile(
     r"|units?)s?\d*\b"
 )
 _COVARIATE = re.compile(r"sex|gender|age\b.*|weight\b.*|bmi")
+_AGE = re.compile(r"(.* )?age( .*)?")
+_OUTCOME = re.compile(r"\b(survival|os|dfs|pfs|rfs|dss|follow ?up|per|to (death|last|event))\b")
+_MAX_AGES = 12
 _LAYOUTS = r"(?i)(single|paired)([ _-]?(end|read))?"
 
 
@@ -73,7 +77,11 @@ def _sheet_of(
     file: str, facts: pd.DataFrame, strangers: list[str], table: Table, blocks: Sequence[str]
 ) -> SampleSheet:
     notes = list(_overlap(table, facts, strangers))
-    plain = facts if list(facts) == COLUMNS[1:] else _understood(facts, table, notes, blocks)
+    plain = facts
+    if list(facts) != COLUMNS[1:]:
+        plain = understood(facts, notes, blocks)
+        if not plain.time.any():
+            plain = _beside_names(plain, table, notes)
     annotations = facts[~facts.index.duplicated()].reindex(table.columns).fillna("")
     return SampleSheet(
         design=design_of_rows(file, plain, table),
@@ -92,9 +100,7 @@ def _overlap(table: Table, rows: pd.DataFrame, strangers: list[str]) -> Iterator
         yield f"In the sheet but not in the table: {listed(strangers)}."
 
 
-def _understood(
-    facts: pd.DataFrame, table: Table, notes: list[str], asked: Sequence[str]
-) -> pd.DataFrame:
+def understood(facts: pd.DataFrame, notes: list[str], asked: Sequence[str]) -> pd.DataFrame:
     """Map a sheet's own columns to condition, time, replicate and include."""
     facts = facts.map(as_label)
     plain = pd.DataFrame("", index=facts.index, columns=COLUMNS[1:])
@@ -111,7 +117,8 @@ def _understood(
 
     facts = facts.drop(columns=block_names(facts, asked))
     untimed = pd.Series("", index=facts.index)
-    if heading := next((h for h in facts if _holds_times(words[h], facts[h])), ""):
+    timed = (h for h in facts if _holds_times(words[h], facts[h]))
+    if heading := min(timed, key=lambda h: bool(_AGE.fullmatch(words[h])), default=""):
         plain["time"], untimed = _times(words[heading], facts.pop(heading), facts)
         notes.append(f"Times are from {quoted(heading)}.")
         if lacking := plain.index[(plain.time == "") & (untimed == "")].tolist():
@@ -136,7 +143,7 @@ def _understood(
         )
     if unused := [heading for heading in facts if heading not in factors]:
         notes.append(f"Not part of the conditions: {listed(unused)}.")
-    return plain if plain.time.any() else _with_guesses(plain, table, notes)
+    return plain
 
 
 def _without_slips(cells: pd.Series, notes: list[str]) -> pd.Series:
@@ -154,27 +161,50 @@ def _without_slips(cells: pd.Series, notes: list[str]) -> pd.Series:
     return cells
 
 
-def _with_guesses(plain: pd.DataFrame, table: Table, notes: list[str]) -> pd.DataFrame:
-    """Fill blanks from the column names, so that time points are not taken for replicates."""
-    guess = design_frame(guess_design(table.columns)).set_index("sample").loc[plain.index]
+def times_in_names(plain: pd.DataFrame, guess: Design) -> pd.Series:
+    """The guessed times of the samples that share a condition but not a time."""
+    times = design_frame(guess).set_index("sample").time.loc[plain.index]
+    return times[times.groupby(plain.condition.to_numpy()).transform("nunique") > 1]
+
+
+def _beside_names(plain: pd.DataFrame, table: Table, notes: list[str]) -> pd.DataFrame:
+    """A sheet without times has none, whatever the names say, unless it has no conditions too."""
+    guess, cautions = read_names(table.columns)
     if plain.condition.nunique() == 1:
-        notes.append("The sheet sets no conditions or times apart, so the samples' names do.")
-        return guess.assign(include=plain.include.to_numpy())
-    if guess.time.groupby(plain.condition.to_numpy()).nunique().max() > 1:
-        notes.append("The sheet has no times, so they were taken from the samples' names.")
-        return plain.assign(time=guess.time.to_numpy())
+        notes += ["The sheet sets no conditions or times apart, so the samples' names do."]
+        notes += cautions
+        guessed = design_frame(guess).set_index("sample").loc[plain.index]
+        return guessed.assign(include=plain.include.to_numpy())
+    if len(times := times_in_names(plain, guess)):
+        notes.append(
+            Caution(
+                "The sheet has no times, so samples of one condition are replicates, though names "
+                f"such as {listed(times.drop_duplicates().index[:3])} seem to give times. If they "
+                "do, add a time column to the sheet."
+            )
+        )
     return plain
 
 
 def _holds_times(words: str, cells: pd.Series) -> bool:
+    if _CLERICAL.search(words) or _OUTCOME.search(words):
+        return False
     times = [typed_time(cell) for cell in cells if cell]
     if _TIME.fullmatch(words):
-        return 2 * sum(map(bool, times)) > len(times) and not _CLERICAL.search(words)
+        return 2 * sum(map(bool, times)) > len(times)
+    if _AGE.fullmatch(words) and all(time and time[1] in ("", "yr") for time in times):
+        return len(set(times)) > 2 and _is_planned(cells)
     return (
         len(set(times)) > 1
         and all(t and (t[1] or not t[0]) for t in times)
-        and not _CLERICAL.search(words)
+        and (bool(_AGE.fullmatch(words)) or not may_be_serials(set(cells) - {""}))
     )
+
+
+def _is_planned(ages: pd.Series) -> bool:
+    """A few ages that samples share were chosen. Patients' ages just happen."""
+    uses = ages[ages != ""].value_counts()
+    return bool(len(uses) <= _MAX_AGES and uses.min() > 1)
 
 
 def _times(words: str, cells: pd.Series, facts: pd.DataFrame) -> tuple[list[str], pd.Series]:
@@ -202,7 +232,7 @@ def _factors(facts: pd.DataFrame, times: pd.Series) -> list[str]:
         levels = cells.nunique()
         if levels == 1 or cells.str.fullmatch(_LAYOUTS).all():
             return False
-        if _CONDITION.search(words) or _TIME.fullmatch(words):
+        if _CONDITION.search(words) or (_TIME.fullmatch(words) and not _OUTCOME.search(words)):
             return not _CLERICAL.search(re.sub(r" (id|description)$", "", words))
         most = n_samples / 2 if all(is_number(cell) for cell in cells if cell) else n_samples - 1
         return levels <= most and not _CLERICAL.search(words)
@@ -210,8 +240,14 @@ def _factors(facts: pd.DataFrame, times: pd.Series) -> list[str]:
     def groups(headings: list[str]) -> int:
         return len(set(zip(times, *(facts[heading] for heading in headings), strict=True)))
 
+    def is_covariate(heading: str) -> bool:
+        words, cells = words_of(heading), facts[heading]
+        if _AGE.fullmatch(words) and not any(map(typed_time, cells)):  # young and old
+            return not _is_planned(cells)
+        return bool(_COVARIATE.fullmatch(words))
+
     found = list(filter(is_factor, facts))
-    found = [h for h in found if not _COVARIATE.fullmatch(words_of(h))] or found
+    found = [heading for heading in found if not is_covariate(heading)] or found
     for heading in sorted(found, key=lambda h: facts[h].nunique())[::-1]:
         rest = [other for other in found if other != heading]
         # The last factor is dropped only if it just relabels the times, as stages do.

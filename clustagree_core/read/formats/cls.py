@@ -2,6 +2,7 @@
 
 import re
 
+from clustagree_core._support.wording import Caution, quoted
 from clustagree_core.errors import InputError
 from clustagree_core.read.grids.grid import Row
 from clustagree_core.read.grids.source import Source
@@ -14,7 +15,8 @@ def is_cls(head: list[Row]) -> bool:
     return re.match(r"\d+ \d+ 1\n#|#numeric\n", opening) is not None
 
 
-def read_cls(source: Source) -> tuple[str, ...]:
+def read_cls(source: Source) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The labels, and any caution about them."""
     lines = [line for line in source.utf8().decode().splitlines() if line.strip()]
     if "#numeric" in lines[0]:
         raise InputError(
@@ -34,5 +36,17 @@ def read_cls(source: Source) -> tuple[str, ...]:
     for spelling in (classes, *codes, used):
         if set(used) <= set(spelling) and len(spelling) == len(classes):
             names = dict(zip(spelling, classes, strict=True))
-            return tuple(names[label] for label in labels)
-    return tuple(labels)
+            disputed = spelling in codes and spelling != classes and used != spelling[: len(used)]
+            notes = (_dispute(source.name, used, names),) if disputed else ()
+            return tuple(names[label] for label in labels), notes
+    return tuple(labels), ()
+
+
+def _dispute(file: str, used: list[str], names: dict[str, str]) -> Caution:
+    in_order = zip(used, names.values(), strict=False)
+    code, other = next((code, name) for code, name in in_order if names[code] != name)
+    return Caution(
+        f"In {file}, {code} was read as {quoted(names[code])}, as GenePattern does. GSEA names "
+        f"classes in order of first use, and reads it as {quoted(other)}. To be sure, write the "
+        "classes' names in place of the numbers."
+    )

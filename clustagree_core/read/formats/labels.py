@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import repeat
 
@@ -15,25 +16,39 @@ from clustagree_core.read.grids.sheet import to_sheet, top_rows
 from clustagree_core.read.grids.source import Source
 from clustagree_core.read.grids.workbook import grids_of
 from clustagree_core.read.ids import distinct_share, is_id_heading, is_label_heading, is_row_numbers
-from clustagree_core.read.names import find_columns, made_unique, match_names
+from clustagree_core.read.names import find_columns, made_unique, match_names, match_samples
 from clustagree_core.read.table import Labelling
 
+_MAX_ID_COLUMNS = 20
 
-def read_labels(source: Source, column: str | None = None) -> Labelling:
-    """Read ids and their labels: those in `column`, or else in the first column after the ids."""
+
+@dataclass(frozen=True, kw_only=True)
+class NotedLabelling(Labelling):
+    notes: tuple[str, ...]
+
+
+def read_labels(
+    source: Source, column: str | None = None, items: Sequence[Sequence[str]] = ()
+) -> Labelling:
+    """Read ids and their labels: those in `column`, or else in the first column after the ids.
+
+    `items` are the names that the ids may be: the table's samples, and its genes.
+    """
     grid = max(grids_of(source), key=partial(_promise, column=column))
     head = top_rows(grid)
     if not grid.tab and is_cls(head):
-        return Labelling(name=source.stem, ids=(), labels=read_cls(source), by_position=True)
+        classes, notes = read_cls(source)
+        kind = partial(NotedLabelling, notes=notes) if notes else Labelling
+        return kind(name=source.stem, ids=(), labels=classes, by_position=True)
     sheet = to_sheet(grid, head, label_header(head, column))
     if len(sheet.columns) < 2:
         raise InputError(
             f"{source.name} has only one column. A label file needs two: "
             "the gene or sample name, then its label."
         )
-    id_at = id_column_of(sheet)
+    id_at = _matching_column(sheet, items)
     names = made_unique(sheet.headings)
-    label_at = id_at + 1 if id_at + 1 < len(names) else id_at - 1
+    label_at = _label_column(sheet, id_at)
     if column is not None:
         [label_at] = find_columns(source.name, [column], names)
     ids, labels = as_text(sheet.columns[id_at]), as_labels(sheet.columns[label_at])
@@ -54,7 +69,7 @@ def labels_for(labelling: Labelling, ids: Sequence[str]) -> tuple[str, ...]:
     given = defaultdict(list)
     for name, label in zip(labelling.ids, labelling.labels, strict=True):
         given[name].append(label)
-    spelling = match_names(ids, given)
+    spelling = match_samples(ids, list(given))
     if not spelling:
         raise InputError(
             f"None of the names in the labels {quoted(labelling.name)} is in the table: the labels "
@@ -95,6 +110,33 @@ def id_column_of(sheet: Sheet) -> int:
     if headed and (is_label_heading(headings[0]) or distinct_share(sheet.columns[0]) < 0.9):
         return next((j for j in headed if not is_label_heading(headings[j])), 0)
     return 0
+
+
+def _matching_column(sheet: Sheet, items: Sequence[Sequence[str]]) -> int:
+    """The usual column of ids, unless another names far more of the items."""
+
+    def matches(j: int) -> int:
+        cells = as_text(sheet.columns[j]).to_pylist()
+        return max((len(match_names(names, cells)) for names in items), default=0)
+
+    usual = id_column_of(sheet)
+    if 2 * (found := matches(usual)) >= len(sheet.columns[usual]):
+        return usual
+    others = [j for j, cells in enumerate(sheet.columns) if distinct_share(cells) > 0.5]
+    counts = {j: matches(j) for j in others[:_MAX_ID_COLUMNS] if j != usual}
+    best = max(counts, key=counts.__getitem__, default=usual)
+    return best if counts.get(best, 0) > max(2 * found, 1) else usual
+
+
+def _label_column(sheet: Sheet, id_at: int) -> int:
+    """The first after the ids, or else the last before them, that is not more ids."""
+
+    def holds_ids(j: int) -> bool:
+        heading, varied = sheet.headings[j], distinct_share(sheet.columns[j]) > 0.3
+        return varied and is_id_heading(heading) and not is_label_heading(heading)
+
+    order = [*range(id_at + 1, len(sheet.columns)), *range(id_at - 1, -1, -1)]
+    return next((j for j in order if not holds_ids(j)), order[0])
 
 
 def _in_turn(file: str, name: str, labels: list[str], times_in_table: int) -> Iterator[str]:
