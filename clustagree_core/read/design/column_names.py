@@ -254,7 +254,9 @@ def _read_bare_times(readings: list[_Reading]) -> None:
                 sure += members
             elif min(times) < 100:
                 possible += members
-        elif could_be_schedule(times) and not (0 in times and max(times) == len(times) - 1):
+        elif times == set(range(len(times))):  # one series is likelier channels or cells
+            possible += members if len(series) > 1 else []
+        elif could_be_schedule(times):
             plain = 0 in times or all(t % 5 == 0 for t in times) or any(t % 1 for t in times)
             if plain and not _SERIAL_STEM.search(stem):
                 sure += members
