@@ -2,7 +2,7 @@ import streamlit as st
 
 from clustagree_core.present.figures.heatmaps import data_heatmap
 from clustagree_core.present.previews import set_aside
-from clustagree_core.present.setup import split_notes
+from clustagree_core.present.setup import design_line, split_notes
 from clustagree_core.server.workspace import problem_with
 from pages.shared import session
 from pages.shared.layout import layout_controls
@@ -37,7 +37,8 @@ with st.container():
         n_items, n_features = prepared.values.shape
         st.success(
             f"{n_items:,} of {len(prepared.input_ids):,} {prepared.items} are ready to be "
-            f"clustered, on {n_features:,} values each."
+            f"clustered, on {n_features:,} values each. "
+            f"The design is **{design_line(study.inputs.design)}**."
         )
     surprising, routine = split_notes([*study.inputs.notes, *(() if problem else prepared.steps)])
     for note in surprising:

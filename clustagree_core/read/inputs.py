@@ -26,7 +26,7 @@ from clustagree_core.read.formats.gene_lists import (
     read_gene_list,
     read_gene_sets,
 )
-from clustagree_core.read.formats.labels import NotedLabelling, labels_for, read_labels
+from clustagree_core.read.formats.labels import labels_for, read_labels
 from clustagree_core.read.grids.source import Source
 from clustagree_core.read.names import find_columns, made_unique, match_names
 from clustagree_core.read.table import Labelling, Layout, Table
@@ -86,7 +86,7 @@ class Inputs:
         """How the files were read."""
         table, (rows, columns) = self.table, self.table.values.shape
         read = f"Read {table.name} as {table.format}: {rows:,} genes in {columns:,} samples."
-        noted = (each for each in self.labels if isinstance(each, NotedLabelling))
+        noted = (each for each in self.labels if isinstance(each, Labelling))
         parts = table, self.design_source, self.genes, *noted
         return [read, *(note for part in parts if part for note in part.notes)]
 

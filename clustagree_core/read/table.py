@@ -70,3 +70,4 @@ class Labelling:
     ids: tuple[str, ...]
     labels: tuple[str, ...]
     by_position: bool = False  # a CLS file or an array names no items
+    notes: tuple[str, ...] = ()

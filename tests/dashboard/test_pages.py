@@ -122,7 +122,18 @@ def test_the_chosen_sample_columns_are_read():
     app = visit("data.py", token)
     next(box for box in app.multiselect if box.label == "Sample columns").set_value(
         ["t1", "t3", "t5"]
-    )
-    next(button for button in app.button if button.label == "Read these columns").click().run()
+    ).run()
     assert REGISTRY.find(token).study.inputs.table.columns == ("t1", "t3", "t5")
     assert "on 3 values each" in app.success[0].value
+
+
+def test_a_refused_file_is_shown_and_can_be_corrected():
+    rows = "".join(f"g{n},{n % 7}.5,{n % 5}.1,{n % 3}.2,{n % 4}.7\n" for n in range(30))
+    token = REGISTRY.create()
+    REGISTRY.find(token).load(Source("table.csv", f"id,a,b,c,d\n{rows}g99,1,2,3,oops".encode()))
+    app = visit("data.py", token)
+    assert "'oops' under 'd'" in app.error[0].value
+    assert app.dataframe[0].value.loc[1].tolist() == ["id", "a", "b", "c", "d"]
+    app.multiselect(key="columns").set_value(["a", "b", "c"]).run()
+    assert "31 of 31 genes are ready" in app.success[0].value
+    assert list(app.dataframe[0].value)[3:] == ["D · sample", "E · annotation"]

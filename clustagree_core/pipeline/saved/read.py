@@ -116,6 +116,10 @@ def _with_cautions(saved: manifest.Manifest) -> manifest.Manifest:
     saved.table.notes = typed(saved.table.notes)
     if saved.samples:
         saved.samples.notes = typed(saved.samples.notes)
+    saved.labels = tuple(
+        each if isinstance(each, str) else replace(each, notes=typed(each.notes))
+        for each in saved.labels
+    )
     saved.genes = saved.genes and replace(saved.genes, notes=typed(saved.genes.notes))
     return saved
 

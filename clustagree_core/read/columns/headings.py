@@ -25,7 +25,6 @@ _SUMMARY = re.compile(r"\b(?:log ?2? ?fc|fold ?change|lfc|mean|average|avg|media
 _TOKEN = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)?")
 _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
 _REPEAT = re.compile(r" \(\d+\)$")
-CONTROL = re.compile(r"(?i)wt|wild.?type|ctrl|ctl|control|mock|untreated|vehicle|dmso|normal")
 
 
 def named_as_statistics(names: Sequence[str]) -> Mask:

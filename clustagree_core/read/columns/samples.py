@@ -12,8 +12,9 @@ from clustagree_core._support.wording import listed, quoted
 from clustagree_core.errors import InputError
 from clustagree_core.read.column_kinds import words_of
 from clustagree_core.read.columns.glance import Glance, evenly
-from clustagree_core.read.columns.headings import CONTROL, in_families, named_as_statistics, stems
+from clustagree_core.read.columns.headings import in_families, named_as_statistics, stems
 from clustagree_core.read.columns.measures import intended, measures_among
+from clustagree_core.read.design.design import CONTROL
 from clustagree_core.read.names import match_names
 
 _MOST_TRIED, _MOST_SUMMARIES = 60, 16

@@ -9,7 +9,7 @@ import numpy as np
 
 from clustagree_core._support.arrays import Floats, Ints, Mask
 
-_CONTROL = re.compile(r"wt|wild.?type|ctrl|ctl|control|mock|untreated|vehicle|dmso|normal", re.I)
+CONTROL = re.compile(r"wt|wild.?type|ctrl|ctl|control|mock|untreated|vehicle|dmso|normal", re.I)
 _MOST_OF_ONE_SOURCE = 6
 
 
@@ -72,7 +72,7 @@ class Design:
             groups.setdefault((sample.condition, sample.time), []).append(column)
         keys = list(groups)
         if np.isfinite(self.times).any():
-            keys.sort(key=lambda key: (not _CONTROL.match(key[0]), _by_number(key[0]), key[1] or 0))
+            keys.sort(key=lambda key: (not CONTROL.match(key[0]), _by_number(key[0]), key[1] or 0))
         return [groups[key] for key in keys]
 
     def group_of(self) -> Ints:

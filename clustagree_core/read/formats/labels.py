@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import repeat
 
@@ -22,11 +21,6 @@ from clustagree_core.read.table import Labelling
 _MAX_ID_COLUMNS = 20
 
 
-@dataclass(frozen=True, kw_only=True)
-class NotedLabelling(Labelling):
-    notes: tuple[str, ...]
-
-
 def read_labels(
     source: Source, column: str | None = None, items: Sequence[Sequence[str]] = ()
 ) -> Labelling:
@@ -38,8 +32,7 @@ def read_labels(
     head = top_rows(grid)
     if not grid.tab and is_cls(head):
         classes, notes = read_cls(source)
-        kind = partial(NotedLabelling, notes=notes) if notes else Labelling
-        return kind(name=source.stem, ids=(), labels=classes, by_position=True)
+        return Labelling(notes=notes, name=source.stem, ids=(), labels=classes, by_position=True)
     sheet = to_sheet(grid, head, label_header(head, column))
     if len(sheet.columns) < 2:
         raise InputError(
