@@ -28,6 +28,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(f"clustagree: {error}", file=sys.stderr)
         return BAD_INPUT
+    except MemoryError:
+        print("clustagree: out of memory. Keep fewer genes or samples.", file=sys.stderr)
+        return BAD_INPUT
     except KeyboardInterrupt:
         print("\nclustagree: interrupted.", file=sys.stderr)
         return INTERRUPTED

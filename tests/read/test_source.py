@@ -4,6 +4,7 @@ import pytest
 
 from clustagree_core.errors import InputError
 from clustagree_core.read.grids import source
+from clustagree_core.read.grids.delimited import split_text
 from clustagree_core.read.grids.source import Source
 
 
@@ -27,3 +28,9 @@ def test_the_size_limit_holds_before_and_after_unpacking(tmp_path, monkeypatch):
         Source.from_path(tmp_path / "big.csv")
     with pytest.raises(InputError, match="once unpacked, is larger"):
         Source("big.gz", gzip.compress(b"1" * 1001)).utf8()
+
+
+def test_a_table_that_cannot_fit_in_memory_is_refused(monkeypatch):
+    monkeypatch.setattr("clustagree_core.read.grids.grid.memory_left", lambda: 10_000_000)
+    with pytest.raises(InputError, match="GB of memory"):
+        split_text("t.csv", b"g,1,2,3\n" * 200_000)

@@ -13,12 +13,21 @@ import pyarrow.csv
 
 from clustagree_core.errors import InputError
 from clustagree_core.read.grids.cells import is_number
-from clustagree_core.read.grids.grid import MAX_CELLS, MAX_COLUMNS, Grid, Row, check_cells
+from clustagree_core.read.grids.grid import (
+    MAX_CELLS,
+    MAX_COLUMNS,
+    Grid,
+    Row,
+    check_cells,
+    check_memory,
+)
 
 # In a tie, the one that is rarer in ordinary text wins.
 _DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
 _OPENING_COMMENTS = re.compile(rb"(?:[#!^][^\r\n]*+[\r\n]++)*+")
 _EDGE = 12_000  # bytes at each end of the text, where titles and footers live
+_SMALL = 1_000_000  # bytes
+_FEW_LINES = 50
 _BATCH = 2_000  # rows held as Python strings at a time
 
 csv.field_size_limit(10_000_000)  # featureCounts lists every file of a study in one cell
@@ -33,6 +42,8 @@ def split_text(name: str, text: bytes) -> Grid:
     if not text or text.isspace():
         raise InputError(f"{name} is empty. Choose a file with one line for each gene.")
     delimiter = _sniff(text)
+    if len(text) > _SMALL:
+        check_memory(name, text.count(delimiter.encode()))
     start, stop = _body(text, delimiter)
     body = _split_quickly(text, start, stop, delimiter) if start < stop else None
     if body is None:
@@ -90,7 +101,8 @@ def _body(text: bytes, delimiter: str) -> tuple[int, int]:
     """The span of whole lines that Arrow may be given. It is empty in a short text."""
     top = comments.end() if (comments := _OPENING_COMMENTS.match(text)) else 0
     start, stop = text.find(b"\n", top + _EDGE) + 1, text.rfind(b"\n", 0, -_EDGE) + 1
-    if not 0 < start < stop:
+    # Arrow's cost is by the column, and is not repaid by a few long lines.
+    if not 0 < start < stop or stop - start < _FEW_LINES * (text.index(b"\n", start) - start):
         return 0, 0
     cut_inside_quotes = text.count(b'"', top, start) % 2 or text.count(b'"', stop) % 2
     padded = ("  " if delimiter == " " else f'{delimiter} "').encode() in text[top:start]
@@ -107,7 +119,7 @@ def _split_quickly(text: bytes, start: int, stop: int, delimiter: str) -> pa.Tab
         names = list(map(str, range(width)))
         cells = pyarrow.csv.read_csv(
             pa.py_buffer(text)[start:stop],
-            pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 22),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=max(1 << 22, 1000 * width)),
             pyarrow.csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()), check_utf8=False

@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 
 from clustagree_core._support.arrays import Ints
+from clustagree_core._support.memory import memory_left
 from clustagree_core.errors import InputError
 
 Column: TypeAlias = pa.ChunkedArray  # of text; of numbers only when a data frame had them
@@ -14,6 +15,7 @@ Row: TypeAlias = list[str]
 
 MAX_COLUMNS = 100_000
 MAX_CELLS = 250_000_000
+_BYTES_PER_CELL = 24  # preparing holds three copies of the values
 
 
 def check_cells(name: str, cells: int, limit: int) -> None:
@@ -21,6 +23,15 @@ def check_cells(name: str, cells: int, limit: int) -> None:
         raise InputError(
             f"{name} has more than {limit:,} cells, which is the limit. Remove the genes or "
             "samples that you do not need, and any stray cell far from the table."
+        )
+
+
+def check_memory(name: str, cells: int) -> None:
+    """A process that runs out in a container is ended without a word, so look ahead."""
+    if (needed := _BYTES_PER_CELL * cells) > (left := memory_left()):
+        raise InputError(
+            f"{name} needs about {needed / 1e9:.1f} GB of memory, and {left / 1e9:.1f} GB is left. "
+            "Remove the genes or samples that you do not need, or use a larger machine."
         )
 
 
@@ -41,6 +52,7 @@ class Grid:
     format: str
     tab: str = ""  # the sheet of a workbook
     tabs: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # on how its cells were read
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -79,7 +79,10 @@ class Source:
 
     def utf8(self) -> bytes:
         """The text as UTF-8 with no byte-order mark, which is what Arrow reads."""
-        text = UnicodeDammit(self.unpacked().data, user_encodings=_ENCODINGS).unicode_markup
+        data = self.unpacked().data
+        if data.isascii() and b"\0" not in data:  # spares a large table two copies
+            return data
+        text = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup
         if text is None or "\0" in text:
             raise InputError(
                 f"{self.name} is not a text table: it may be an archive, a picture or R data. "
