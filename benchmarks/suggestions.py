@@ -1,6 +1,6 @@
 """Whether suggested functions are right as often as stated, on genes that the check never saw."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +13,7 @@ from clustagree_core.interpret.enrichment.functions import find_functions
 from clustagree_core.interpret.enrichment.set_kinds import FUNCTION, kind_of
 from clustagree_core.judge.verdict import CORE
 from clustagree_core.pipeline.analysis import Analysis
+from clustagree_core.read.gene_sets.reader import GeneSets
 
 DATA = {
     "Chu 477": ("chu1998_sporulation_477", (4, 7, 12)),
@@ -22,8 +23,12 @@ DATA = {
 SEEDS, FOLDS, RUNS, RESAMPLES = 3, 5, 200, 2000
 
 
+def all_sets(analysis: Analysis) -> Mapping[str, tuple[str, ...]]:
+    return analysis.inputs.gene_sets.members if analysis.inputs.gene_sets else {}
+
+
 def function_sets(analysis: Analysis) -> dict[str, set[str]]:
-    sets = analysis.inputs.gene_sets or {}
+    sets = all_sets(analysis)
     return {name: set(genes) for name, genes in sets.items() if kind_of(name) == FUNCTION}
 
 
@@ -33,12 +38,12 @@ def known_genes(analysis: Analysis) -> set[str]:
 
 def held_out_suggestions(analysis: Analysis, seed: int) -> pd.DataFrame:
     """What is shown for known genes when each fifth of them is in turn deleted from the sets."""
-    sets, truth = analysis.inputs.gene_sets or {}, function_sets(analysis)
+    sets, truth = all_sets(analysis), function_sets(analysis)
     genes, shown = np.random.default_rng(seed).permutation(sorted(known_genes(analysis))), []
     for held_out in map(set, np.array_split(genes, FOLDS)):
         left = {name: tuple(g for g in sets[name] if g not in held_out) for name in sets}
         found = find_functions(
-            replace(analysis, inputs=analysis.inputs.with_part("gene_sets", left))
+            replace(analysis, inputs=analysis.inputs.with_part("gene_sets", GeneSets(left)))
         )
         assert found
         shown.append(found.suggestions[found.suggestions["id"].isin(held_out)])

@@ -7,7 +7,8 @@ import streamlit as st
 from clustagree_core.interpret.enrichment.functions import find_functions
 from clustagree_core.present.enrichment import BACKGROUNDS, HIT_RATE_LEGEND, describe_functions
 from clustagree_core.present.figures.enrichment import enrichment_figure, enrichment_legend
-from clustagree_core.read.inputs import Inputs
+from clustagree_core.read.grids.source import Source
+from clustagree_core.read.inputs import BETWEEN_ORIGINS, Inputs
 from pages.shared import session
 from pages.shared.navigation import enter_page, next_step
 from pages.shared.steps import require_analysis, require_data
@@ -15,7 +16,7 @@ from pages.shared.text import literal
 from pages.shared.widgets import action_button, chart, choice, download_table, upload
 
 FILES = {
-    "gene_sets": ("Gene sets", "GMT, or two columns: gene and set"),
+    "gene_sets": ("Gene sets", "GMT, GMX, GAF with OBO, or a table of gene and set"),
     "descriptions": ("Gene descriptions", "optional: id, then symbol or description"),
 }
 TESTED = {"all": "All", "core": "Core only"}
@@ -44,21 +45,31 @@ COLUMNS: dict[str, Any] = {
 }
 
 
+def use_gene_sets(*sources: Source) -> None:
+    session.workspace().change_inputs(lambda inputs: inputs.with_gene_sets(sources))
+
+
 def file_controls(inputs: Inputs) -> None:
     for column, (role, (title, form)) in zip(st.columns(2), FILES.items(), strict=True):
         attach = partial(session.workspace().attach, role)
         with column:
-            upload(f"{title} ({form})", role, attach)
+            several = role == "gene_sets"
+            use = use_gene_sets if several else attach
+            upload(f"{title} ({form})", role, use, accept_multiple_files=several)
+            files = inputs.origins.get(role, "").replace(BETWEEN_ORIGINS, ", ")
             if getattr(inputs, role) is not None:
                 action_button(
-                    f"Remove {literal(inputs.origins.get(role) or title.lower())}",
+                    f"Remove {literal(files or title.lower())}",
                     partial(attach, None),
                     key=f"remove {role}",
                     icon=":material/close:",
                 )
+    if inputs.gene_sets and inputs.gene_sets.notes:
+        st.caption(literal(" ".join(inputs.gene_sets.notes)))
     st.caption(
         "GMT files can be downloaded from MSigDB (human, mouse), g:Profiler (most organisms) or "
-        "Enrichr. Your genes are not sent to any of them."
+        "Enrichr, and GAF and OBO files from the Gene Ontology: choose those two together. Your "
+        "genes are not sent to any of them."
     )
 
 

@@ -13,6 +13,7 @@ from clustagree_core.api import inspect_file, prediction_from, study_of, sweep_o
 from clustagree_core.errors import InputError
 from clustagree_core.export.folder import check_writable, write_files
 from clustagree_core.export.tables import to_csv
+from clustagree_core.interpret.enrichment.functions import find_functions
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.saved.manifest import ENDING
 from clustagree_core.pipeline.saved.write import to_saved
@@ -21,6 +22,7 @@ from clustagree_core.present import sentences
 from clustagree_core.present.batches import batch_sentence, sheet_sentence
 from clustagree_core.present.conditions import conditions_sentence
 from clustagree_core.present.prediction import PREDICTIONS
+from clustagree_core.present.enrichment import describe_functions
 from clustagree_core.present.separation import separation_sentence
 from clustagree_core.progress import Progress
 from clustagree_core.studies import robustness, simulation
@@ -165,6 +167,9 @@ def _print_verdicts(analysis: Analysis) -> None:
         conditions_sentence,
     )
     lines += [tell(analysis) for tell in closing]
+    if functions := find_functions(analysis):
+        told = describe_functions(analysis, functions)
+        lines += [told.matching, told.finding]
     print("\n".join(filter(None, lines)))
 
 

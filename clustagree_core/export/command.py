@@ -7,7 +7,7 @@ from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.saved.manifest import SAVED_NAME
 from clustagree_core.pipeline.settings import Settings
 from clustagree_core.read.formats.annotated_data import implied_settings
-from clustagree_core.read.inputs import SEVERAL, Inputs, labels_role
+from clustagree_core.read.inputs import BETWEEN_ORIGINS, Inputs, labels_role
 
 _OUT = "--out=repeated"
 
@@ -32,13 +32,17 @@ def _file_arguments(inputs: Inputs) -> list[str] | None:
     parts = [("data", "data")]
     for role in ("samples", "genes", "gene_sets", "descriptions"):
         parts += [(role, role)] if getattr(inputs, role) is not None else []
-    paths = [(name, inputs.origins.get(role)) for name, role in parts]
+    paths: list[tuple[str, str | None]] = [
+        (name, path)
+        for name, role in parts
+        for path in inputs.origins.get(role, "").split(BETWEEN_ORIGINS)
+    ]
     for labels in inputs.labels:
         given = labels if isinstance(labels, str) else inputs.origins.get(labels_role(labels))
         paths.append(("labels", given))
     if not all(path for _, path in paths):
         return None
-    data = ["./" * path.startswith("-") + path for path in str(paths[0][1]).split(SEVERAL)]
+    data = ["./" * path.startswith("-") + path for path in str(paths[0][1]).split(BETWEEN_ORIGINS)]
     # The "=" form, and "./", keep a name that starts with a dash from being taken for an option.
     return [*data, *(f"{flag_of(n)}={path}" for n, path in paths[1:])]
 

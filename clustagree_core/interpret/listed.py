@@ -1,7 +1,5 @@
 """Finding the names of a pasted list among the items."""
 
-import re
-from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +7,7 @@ import numpy as np
 from clustagree_core._support.arrays import Ints
 from clustagree_core._support.cache import memoised
 from clustagree_core.pipeline.analysis import Analysis
+from clustagree_core.read.name_lists import look_up, name_index, split_names
 
 _SET_ASIDE = -1
 
@@ -21,15 +20,8 @@ class Listed:
 
 
 def find_listed(analysis: Analysis, text: str) -> Listed:
-    """Match names, ignoring case. Lines, tabs, commas, semicolons, bars or spaces separate them."""
     index = _name_index(analysis)
-    names = [text]
-    # Coarse separators first, because a name may itself hold the finer ones.
-    for separator in (r"[\r\n]", r"\t", r"[,;|]", r"\s"):
-        pieces = ([n] if n.casefold() in index else re.split(separator, n) for n in names)
-        names = [name.strip() for piece in pieces for name in piece]
-    names = [name if name.casefold() in index else name.strip("\"'") for name in names]
-    found = {name: index.get(name.casefold(), []) for name in names if name}
+    found = {name: look_up(name, index) for name in split_names(text, index)}
     items = {item for matches in found.values() for item in matches} - {_SET_ASIDE}
     return Listed(
         np.array(sorted(items), int),
@@ -51,8 +43,6 @@ def _name_index(analysis: Analysis) -> dict[str, list[int]]:
             columns.append(cells.astype(str).tolist())
     index: dict[str, list[int]] = {}
     for names in columns:
-        named = defaultdict(list)
-        for name, position in zip(names, positions.tolist(), strict=False):
-            named[name.casefold()].append(position)
+        named = {name: positions[rows].tolist() for name, rows in name_index(names).items()}
         index = named | index
-    return dict(index)
+    return index

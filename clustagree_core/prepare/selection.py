@@ -12,6 +12,7 @@ from clustagree_core.prepare.draft import Draft
 from clustagree_core.prepare.scatter import Scatter
 from clustagree_core.prepare.standardize import extremes
 from clustagree_core.read.ids import spoiled_ids
+from clustagree_core.read.name_lists import look_up, name_index
 from clustagree_core.read.names import match_names
 
 
@@ -53,15 +54,28 @@ def keep_most_variable(draft: Draft, count: int) -> None:
 
 def keep_listed(draft: Draft, ids: Texts, wanted: Sequence[str]) -> None:
     """`ids` are those of every row of the input."""
-    found = match_names(wanted, ids.tolist())
+    spelling, index = match_names(wanted, ids.tolist()), name_index(ids)
+    found = {name: rows for name in wanted if (rows := _rows_named(name, spelling, ids, index))}
     if not found:
         raise InputError(
             f"None of the listed genes is in the table: the list has {listed(wanted[:1])} where "
             f"the table has {listed(ids[:1])}. Use the same kind of name in both."
         )
-    draft.steps.append(f"Found {len(found):,} of the {counted(len(set(wanted)), 'listed gene')}.")
-    unlisted = ~pd.Index(ids[draft.kept]).isin(found.values())
+    step = f"Found {len(found):,} of the {counted(len(set(wanted)), 'listed gene')}."
+    if missing := [name for name in dict.fromkeys(wanted) if name not in found]:
+        step += f" Not in the table: {listed(missing, most=50)}."
+    draft.steps.append(step)
+    unlisted = ~np.isin(draft.kept, np.concatenate(list(found.values())))
     draft.set_aside(unlisted, "no place on the gene list", "List more genes.")
+
+
+def _rows_named(
+    name: str, spelling: dict[str, str], ids: Texts, index: dict[str, list[int]]
+) -> list[int]:
+    """In the fly, `Dl` and `dl` are two genes: case is ignored only where that finds more."""
+    name = spelling.get(name, name)
+    rows = look_up(name, index)
+    return [row for row in rows if name in ids[row]] or rows
 
 
 def merge_repeats(draft: Draft, ids: Texts, *, add: bool) -> None:

@@ -89,7 +89,8 @@ def _why_none_match(analysis: Analysis, functions: Functions) -> str:
             "No analysed gene is in a gene set: the sets' genes were all set aside before "
             "clustering. Filter fewer genes, or use other sets."
         )
-    theirs = next(iter((analysis.inputs.gene_sets or {}).values()))
+    sets = analysis.inputs.gene_sets
+    theirs = next(iter(sets.members.values())) if sets else ()
     return (
         f"No id matches the gene sets: they have names such as {listed(theirs[:2])} where the "
         f"table has {listed(analysis.prepared.ids[:2])}. Use sets for this organism with the "

@@ -18,7 +18,7 @@ from clustagree_core.read.formats.annotated_data import is_anndata, table_from_a
 from clustagree_core.read.formats.gene_lists import GeneList
 from clustagree_core.read.grids.cells import as_labels
 from clustagree_core.read.grids.source import Source
-from clustagree_core.read.inputs import PASTED, SEVERAL, Inputs, read_inputs
+from clustagree_core.read.inputs import PASTED, BETWEEN_ORIGINS, Inputs, read_inputs
 from clustagree_core.read.reading import Reading, Tabular
 from clustagree_core.read.table import Labelling, Layout, Table
 from clustagree_core.read.table_reader import table_from_frame
@@ -44,12 +44,13 @@ def load_inputs(data: Data | Inputs, *, items: str = "genes", **given: Any) -> I
     files = {
         "samples": reading.samples,
         "genes": genes,
-        "gene_sets": reading.gene_sets,
         "descriptions": reading.descriptions,
     }
     for role, file in files.items():
         if file is not None:
             inputs = _with_file(inputs, role, file)
+    if sets := [_source("gene_sets", file) for file in _several(reading.gene_sets)]:
+        inputs = inputs.with_gene_sets(*zip(*sets, strict=True))
     if reading.block is not None:
         inputs = inputs.with_blocks(
             [reading.block] if isinstance(reading.block, str) else reading.block
@@ -110,7 +111,7 @@ def _read_data(data: Data, layout: Layout) -> Inputs:
     ):
         paths = list(map(os.fspath, data))
         sources = [replace(Source.from_path(path), name=path) for path in paths]
-        return read_inputs(Source.of_several(sources), layout, SEVERAL.join(paths))
+        return read_inputs(Source.of_several(sources), layout, BETWEEN_ORIGINS.join(paths))
     if isinstance(data, pd.DataFrame):
         return Inputs(table=table_from_frame(data, layout), layout=layout)
     if is_anndata(data):
@@ -140,14 +141,23 @@ def _table_from_array(data: Any, layout: Layout) -> Table:
     )
 
 
+def _several(files: Any) -> list[Any]:
+    return list(files) if isinstance(files, list | tuple) else [] if files is None else [files]
+
+
 def _with_file(inputs: Inputs, role: str, file: Tabular) -> Inputs:
+    return inputs.with_file(role, *_source(role, file))
+
+
+def _source(role: str, file: Tabular) -> tuple[Source, str | None]:
+    """With its path, if it has one."""
     if isinstance(file, str | os.PathLike):
-        return inputs.with_file(role, Source.from_path(file), os.fspath(file))
+        return Source.from_path(file), os.fspath(file)
     if not isinstance(file, pd.DataFrame):
         raise InputError(f"{role} must be a file or a pandas DataFrame, not {type(file).__name__}.")
     counts_rows = pd.api.types.is_integer_dtype(file.index) and file.index.name is None
     text = file.to_csv(index=not counts_rows)
-    return inputs.with_file(role, Source(f"{PASTED} table", text.encode()))
+    return Source(f"{PASTED} table", text.encode()), None
 
 
 def _with_labels(inputs: Inputs, source: Any) -> Inputs:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import starmap, zip_longest
 from typing import Self
 
 import numpy as np
@@ -24,16 +25,16 @@ from clustagree_core.read.formats.gene_lists import (
     GeneList,
     read_descriptions,
     read_gene_list,
-    read_gene_sets,
 )
 from clustagree_core.read.formats.labels import labels_for, read_labels
+from clustagree_core.read.gene_sets.reader import GeneSets, read_gene_sets
 from clustagree_core.read.grids.source import Source
 from clustagree_core.read.names import find_columns, made_unique, match_names
 from clustagree_core.read.table import Labelling, Layout, Table
 from clustagree_core.read.table_reader import read_table
 
-SEVERAL = "\n"  # between the files of one origin
 PASTED = "pasted"  # how the name of text that was never a file starts
+BETWEEN_ORIGINS = "\0"  # which no path can hold
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -45,7 +46,7 @@ class Inputs:
     samples: SampleSheet | None = None  # None: from the table's own groups or names
     block: tuple[str, ...] = ()  # the blocks that were asked for, or `none`
     genes: GeneList | None = None
-    gene_sets: Mapping[str, tuple[str, ...]] | None = None
+    gene_sets: GeneSets | None = None
     descriptions: pd.DataFrame | None = None  # a row for each row of the table
     # The file, if any, behind "data", each field above and each `labels_role`.
     origins: Mapping[str, str] = field(default_factory=dict)
@@ -87,7 +88,7 @@ class Inputs:
         table, (rows, columns) = self.table, self.table.values.shape
         read = f"Read {table.name} as {table.format}: {rows:,} genes in {columns:,} samples."
         noted = (each for each in self.labels if isinstance(each, Labelling))
-        parts = table, self.design_source, self.genes, *noted
+        parts = table, self.design_source, self.genes, self.gene_sets, *noted
         return [read, *(note for part in parts if part for note in part.notes)]
 
     @cached_property
@@ -139,11 +140,14 @@ class Inputs:
             return replace(self, labels=(*self.labels, new), origins=origins)
         readers = {
             "samples": lambda: read_sample_sheet(source, self.table, self.block),
-            "genes": lambda: read_gene_list(source),
-            "gene_sets": lambda: read_gene_sets(source),
+            "genes": lambda: read_gene_list(source, self.table.ids),
             "descriptions": lambda: _by_row(read_descriptions(source), self.table, source.name),
         }
         return self.with_part(role, readers[role](), origin)
+
+    def with_gene_sets(self, sources: Sequence[Source], paths: Sequence[str | None] = ()) -> Self:
+        origin = BETWEEN_ORIGINS.join(starmap(_origin, zip_longest(sources, paths)))
+        return self.with_part("gene_sets", read_gene_sets(*sources), origin)
 
     def with_part(self, role: str, part: object, origin: str = "") -> Self:
         return replace(self, origins={**self.origins, role: origin}, **{role: part})  # type: ignore[arg-type]
@@ -195,7 +199,7 @@ def read_inputs(source: Source, layout: Layout | None = None, path: str | None =
 
 
 def _origin(source: Source, path: str | None) -> str:
-    names = SEVERAL.join(part.name for part in source.parts or [source])
+    names = BETWEEN_ORIGINS.join(part.name for part in source.parts or [source])
     return path or ("" if source.name.startswith(PASTED) else names)
 
 

@@ -70,8 +70,12 @@ class Reading(TableReading):
     genes: FilePath | Iterable[str] | None = option(
         None, "keep only the genes that it lists", "read", flag=_FILE, types="path or list of str"
     )
-    gene_sets: Tabular | None = option(
-        None, "GMT or two columns, for enrichment", "read", flag=_FILE, types=_TABLE
+    gene_sets: Sequence[Tabular] | Tabular | None = option(
+        None,
+        "for enrichment: GMT, GMX, GAF, OBO, or a table of genes and sets",
+        "read",
+        flag=_FILE,
+        types=f"{_TABLE}, or a list of them",
     )
     descriptions: Tabular | None = option(
         None, "text about each gene, its id first", "read", flag=_FILE, types=_TABLE

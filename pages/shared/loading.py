@@ -12,8 +12,8 @@ from pages.shared.widgets import action_button, paste, upload
 
 
 def load_controls() -> None:
-    def load(source: Source) -> None:
-        session.workspace().load(source)
+    def load(*sources: Source) -> None:
+        session.workspace().load(Source.of_several(sources))
 
     def take(example: Example) -> None:
         session.workspace().open_example(example.inputs(), example.settings)

@@ -114,8 +114,8 @@ def glossary(meanings: Mapping[str, str]) -> None:
         st.markdown("\n".join(f"- **{word}**: {meaning}" for word, meaning in meanings.items()))
 
 
-def upload(label: str, name: str, use: Callable[[Source], object], **options: Any) -> None:
-    """Hand a file to `use` once. The uploader then empties, and the server drops its copy."""
+def upload(label: str, name: str, use: Callable[..., object], **options: Any) -> None:
+    """Hand each `Source` to `use` once. The uploader then empties; the server drops its copies."""
     count = f"{name} uploads"
     key = f"{name} {st.session_state.setdefault(count, 0)}"
 
@@ -125,8 +125,7 @@ def upload(label: str, name: str, use: Callable[[Source], object], **options: An
             st.session_state[count] += 1
             for file in files:
                 forget_upload(file.file_id)
-            sources = (Source(file.name, file.getvalue()) for file in files)
-            session.attempt(lambda: use(Source.of_several(list(sources))))
+            session.attempt(lambda: use(*(Source(file.name, file.getvalue()) for file in files)))
 
     st.file_uploader(label, key=key, on_change=uploaded, **options)
 

@@ -83,7 +83,7 @@ def test_a_version_1_file_opens_whole(no_clustering):
     expected = pd.read_csv(VERSION_1.with_suffix(".csv"))
     found = pd.read_csv(io.StringIO(analysis.items.to_csv(index=False)))
     pd.testing.assert_frame_equal(found[expected.columns], expected)
-    assert analysis.inputs.gene_sets.keys() == {"first wave", "second wave"}
+    assert analysis.inputs.gene_sets.members.keys() == {"first wave", "second wave"}
     assert (analysis.noise_source, list(analysis.failed)) == (
         "replicates",
         ["spectral:radius=0.001"],

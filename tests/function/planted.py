@@ -9,6 +9,7 @@ from clustagree_core.api import open_study
 from clustagree_core.interpret.enrichment.functions import find_functions
 from clustagree_core.present.enrichment import describe_functions
 from clustagree_core.progress import Progress
+from clustagree_core.read.gene_sets.reader import GeneSets
 
 
 def genes(*span, prefix="g"):
@@ -35,7 +36,7 @@ def table(ids=None, **annotations):
 def study_of(frame=None, sets=SETS, **options):
     frame = table() if frame is None else frame
     study = open_study(frame, **{"k": 3, "runs": 40, "scale": "log", "workers": 1} | options)
-    study = replace(study, inputs=study.inputs.with_part("gene_sets", sets))
+    study = replace(study, inputs=study.inputs.with_part("gene_sets", sets and GeneSets(sets)))
     study.run(Progress())
     return study
 

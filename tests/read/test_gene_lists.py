@@ -1,10 +1,12 @@
+import numpy as np
+import pandas as pd
 import pytest
 
+from clustagree_core.api import open_study
 from clustagree_core.errors import InputError
 from clustagree_core.read.formats.gene_lists import (
     read_descriptions,
     read_gene_list,
-    read_gene_sets,
 )
 from clustagree_core.read.grids.source import Source
 
@@ -22,6 +24,16 @@ def source(text):
         "g1 NA\ng3",
         "# my genes\ng1;NA\ng3;g1",
         "['g1', 'NA', 'g3']",
+        "hits = [\n    'g1',\n    'NA',\n    'g3',\n]",
+        'c("g1", "NA", "g3")',
+        'genes <- c("g1", "NA",\n  "g3")',
+        '> genes\n [1] "g1" "NA"\n [3] "g3"',
+        "[1] g1 NA g3\nLevels: g1 g3 NA",
+        "1. g1\n2. NA\n3. g3",
+        "My hits:\n1) g1\n2) NA\n3) g3",
+        "1\tg1\n2\tNA\n3\tg3",
+        "- g1\n- NA\n- g3",
+        "•\tg1\n•\tNA\n•\tg3",
         '"","x"\n"1","g1"\n"2","NA"\n"3","g3"',
         "g1\t0.5\nNA\t-2\ng3\t1",
         "g1\ta kinase\nNA\tnot known\ng3\ta pump",
@@ -38,6 +50,26 @@ def test_numbers_can_be_names():
     assert read_gene_list(source("7157, 672\n0012, 9")).ids == ("7157", "672", "0012", "9")
 
 
+@pytest.mark.parametrize("between", ["\n", ", ", ",", " "])
+def test_commas_inside_names(between):
+    names = ("ARG1", "ARG5,6", "DUR1,2", "ADE5,7")
+    assert read_gene_list(source(between.join(names))).ids == names
+
+
+def test_the_tables_own_names_stay_whole():
+    names = ("citric acid", "2,3-BPG", "P1;P2", "5'-AMP")
+    assert read_gene_list(source("\n".join(names)), names).ids == names
+
+
+def test_a_name_finds_its_group_or_version_and_the_rest_are_listed():
+    ids = ["P1;P2", "sp|P3|ACT_HUMAN", "sp|P4|B", "ENSG00000000005.6", "Dl", "dl", "P11", "P2"]
+    frame = pd.DataFrame(np.random.default_rng(0).normal(8, 1, (8, 4)), ids, list("abcd"))
+    wanted = ["p2", "P3", "ENSG00000000005.2", "Dl", "sp", "P9"]
+    prepared = open_study(frame, genes=wanted, k=2).prepared
+    assert prepared.kept.tolist() == [0, 1, 3, 4, 7]
+    assert "Found 4 of the 6 listed genes. Not in the table: 'sp', 'P9'." in prepared.steps
+
+
 def test_the_filter_is_told():
     genes = read_gene_list(source("gene,padj\ng1,0.01\ng2,0.5"))
     assert (genes.name, genes.notes[-1]) == (
@@ -48,24 +80,7 @@ def test_the_filter_is_told():
         read_gene_list(source("gene,padj\ng1,0.1\ng2,0.5"))
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "s1\tna\tg1\tg2\t\r\ns2\t\tg3\r\n",
-        "g1,s1\ng2,s1\ng3,s2",
-        "s1\tg1\ns1\tg2\ns2\tg3",
-        'pathway,genes\ns1,"g1, g2"\ns2,g3',
-        "gs_cat\tgs_name\tgene_symbol\nH\ts1\tg1\nH\ts1\tg2\nH\ts2\tg3",
-    ],
-)
-def test_ways_to_save_gene_sets(text):
-    assert read_gene_sets(source(text)) == {"s1": ("g1", "g2"), "s2": ("g3",)}
-
-
 def test_real_files(shared_data):
-    sets = read_gene_sets(Source.from_path(shared_data / "yeast_go_slim.gmt"))
-    assert len(sets) == 681
-    assert sets["6-phosphofructokinase complex (GO:0005945)"] == ("YGR240C", "YMR205C")
     genes = read_descriptions(Source.from_path(shared_data / "yeast_genes_sgd.csv"))
     assert genes.shape == (6604, 4)
     assert genes.iloc[0].tolist() == ["Q0010", "", "Dubious", "Dubious open reading frame"]

@@ -20,9 +20,9 @@ from clustagree_core.read.design.sample_sheet import read_sample_sheet
 from clustagree_core.read.formats.gene_lists import (
     read_descriptions,
     read_gene_list,
-    read_gene_sets,
 )
 from clustagree_core.read.formats.labels import read_labels
+from clustagree_core.read.gene_sets.reader import read_gene_sets
 from clustagree_core.read.grids.source import Source
 from clustagree_core.read.table import Layout
 from clustagree_core.read.table_reader import read_table
@@ -164,7 +164,7 @@ def test_files_of_text_read_back_equal(ids, save, swap):
     assert (read_labels(source).ids, read_labels(source).labels) == (tuple(ids), labels)
     assert read_descriptions(source).to_dict("list") == {"gene": ids, "cluster": list(labels)}
     assert read_gene_list(source).ids == tuple(ids)
-    assert read_gene_sets(source) == {f"set {i}": tuple(ids[i::3]) for i in range(3)}
+    assert read_gene_sets(source).members == {f"set {i}": tuple(ids[i::3]) for i in range(3)}
 
 
 @given(

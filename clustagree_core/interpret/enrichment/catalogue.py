@@ -1,7 +1,7 @@
 """The table's distinct genes, and the sets that each is in."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, repeat
 from typing import TYPE_CHECKING
@@ -11,13 +11,14 @@ import pandas as pd
 
 from clustagree_core._support.arrays import Ints, Mask, Texts
 from clustagree_core.interpret.enrichment.set_kinds import FUNCTION, kind_of
+from clustagree_core.read.gene_sets.reader import GeneSets
 from clustagree_core.read.names import match_names
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-# Ensembl's and RefSeq's version numbers, and an array's further genes for one probe.
-_SUFFIX = re.compile(r"(?<=\d{6})\.\d+$|\s*///.*")
+# Ensembl's and RefSeq's version numbers, and the further names of a probe or a protein group.
+_SUFFIX = re.compile(r"(?<=\d{6})\.\d+$|\s*(///|;).*")
 _NAMES_GENES = re.compile(r"entrez|ncbi|gene.?id|locus", re.IGNORECASE)
 
 
@@ -52,17 +53,17 @@ class Catalogue:
         return np.asarray(self.members.indices[start:stop])
 
 
-def build_catalogue(
-    ids: Sequence[str], annotations: pd.DataFrame, gene_sets: Mapping[str, Sequence[str]]
-) -> Catalogue:
+def build_catalogue(ids: Sequence[str], annotations: pd.DataFrame, sets: GeneSets) -> Catalogue:
     from scipy.sparse import csr_array
 
+    gene_sets, aliases = sets.members, sets.aliases
     listed = list(chain.from_iterable(gene_sets.values()))
-    known = set(listed)
+    known = {*listed, *aliases}
     column = _best_column(ids, annotations, known)
     cells = ids if column is None else annotations[column].tolist()
     names = [cell if cell in known else _SUFFIX.sub("", cell) for cell in cells]
-    spelling = match_names(filter(None, names), known)
+    matched = match_names(filter(None, names), known)
+    spelling = {name: aliases.get(theirs, theirs) for name, theirs in matched.items()}
     # A row with no name in that column is still a gene, and one that may well be unknown.
     named = [spelling.get(name, name) or id_ for name, id_ in zip(names, ids, strict=True)]
     gene_of_row, genes = pd.factorize(np.array(named, object))

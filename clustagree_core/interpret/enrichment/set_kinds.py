@@ -4,7 +4,7 @@ import re
 
 FUNCTION, LOCATION, PLACEHOLDER = "function", "location", "placeholder"
 
-_DECORATION = re.compile(r"^go(bp|cc|mf)?_|^[cfp]:|go:\d+|%.*")
+_DECORATION = re.compile(r"^go(bp|cc|mf)?_|^[cfp]:|go:\d+|%.*| \([^()]*\)$")
 # GO files its unstudied genes under its three roots, and most proteins bind some protein.
 _PLACEHOLDER = re.compile(
     r"(biological process|molecular function|cellular component|(protein )?binding|other|none|na"

@@ -72,4 +72,6 @@ class Manifest(Header, kw_only=True):
     separation: Separation | None = None
     sigma: float | None = None  # the estimate that the runs were made with
     block: tuple[str, ...] = ("none",)  # version 1 knew no blocks
+    gene_aliases: dict[str, str] = field(default_factory=dict)  # of the genes in the sets
+    gene_set_notes: tuple[str, ...] = ()
     cautions: list[str] = field(default_factory=list)  # which of the notes and steps are cautions

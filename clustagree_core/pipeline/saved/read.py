@@ -25,6 +25,7 @@ from clustagree_core.pipeline.study import Study
 from clustagree_core.prepare.prepared import Prepared
 from clustagree_core.prepare.scatter import Scatter
 from clustagree_core.read.design.sample_sheet import SampleSheet
+from clustagree_core.read.gene_sets.reader import GeneSets
 from clustagree_core.read.inputs import Inputs
 from clustagree_core.read.table import Table
 
@@ -198,6 +199,7 @@ def _inputs(saved: manifest.Manifest, values: NDArray[Any]) -> Inputs:
     if part := saved.samples:
         _require(tuple(part.design.names) == saved.table.columns)
         sheet = SampleSheet(**asdict(part) | {"annotations": _frame(part.annotations, n_columns)})
+    sets = GeneSets(saved.gene_sets or {}, saved.gene_aliases, saved.gene_set_notes)
     return Inputs(
         table=Table(**asdict(saved.table) | frames, values=values),
         layout=saved.layout,
@@ -205,7 +207,7 @@ def _inputs(saved: manifest.Manifest, values: NDArray[Any]) -> Inputs:
         samples=sheet,
         block=saved.block,
         genes=saved.genes,
-        gene_sets=saved.gene_sets,
+        gene_sets=sets if sets.members else None,
         descriptions=None if saved.descriptions is None else _frame(saved.descriptions, n_rows),
         origins=saved.origins,
     )

@@ -78,7 +78,9 @@ def _describe(of: Study | Analysis, stored: Stored, clustered: list[str]) -> man
         ),
         block=inputs.block,
         genes=inputs.genes,
-        gene_sets=None if inputs.gene_sets is None else dict(inputs.gene_sets),
+        gene_sets=dict(inputs.gene_sets.members) if inputs.gene_sets else None,
+        gene_aliases=dict(inputs.gene_sets.aliases) if inputs.gene_sets else {},
+        gene_set_notes=inputs.gene_sets.notes if inputs.gene_sets else (),
         descriptions=None if inputs.descriptions is None else _columns(inputs.descriptions),
         prepared=manifest.PreparedPart(
             features=prepared.features,

@@ -1,1 +1,1 @@
-"""What particular kinds of file mean: tables, labels, gene lists and gene sets."""
+"""What particular kinds of file mean: tables, labels and gene lists."""

@@ -1,0 +1,1 @@
+"""Gene sets, from the kinds of file that hold them."""
