@@ -188,7 +188,8 @@ def prediction_from(
                 "assess writes. Check its path; the new table comes second."
             )
         analysis = study_of(analysis, None, {}).analysis()
-    table = load_inputs(new.to_frame() if isinstance(new, pd.Series) else new, **reading).table
+    new = new.to_frame() if isinstance(new, pd.Series) else new
+    table = load_inputs(new, keep_odd=True, **reading).table
     return prediction_of(analysis, table, load_labels(analysis.inputs, classes))
 
 

@@ -1,5 +1,6 @@
-"""Small pieces of messages."""
+"""Small pieces of messages, and the words of a heading."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 
@@ -40,3 +41,9 @@ def joined(parts: Sequence[str], most: int = 12, last: str = "and") -> str:
     if len(parts) > most:
         parts = [*parts[: most - 1], f"{len(parts) - most + 1:,} more"]
     return f" {last} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def words_of(heading: str) -> str:
+    """`log2 fold change` for `log2FoldChange`, and `adj p val` for `adj.P.Val`."""
+    spaced = re.sub(r"(?<=[a-z\d])(?=[A-Z][a-z]|ID\b)", " ", heading)
+    return " ".join(re.findall(r"[^\W_]+", spaced.lower()))

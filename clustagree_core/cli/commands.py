@@ -21,8 +21,8 @@ from clustagree_core.pipeline.study import Study
 from clustagree_core.present import sentences
 from clustagree_core.present.batches import batch_sentence, sheet_sentence
 from clustagree_core.present.conditions import conditions_sentence
-from clustagree_core.present.prediction import PREDICTIONS
 from clustagree_core.present.enrichment import describe_functions
+from clustagree_core.present.prediction import PREDICTIONS
 from clustagree_core.present.separation import separation_sentence
 from clustagree_core.progress import Progress
 from clustagree_core.studies import robustness, simulation

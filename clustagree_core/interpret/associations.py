@@ -52,7 +52,13 @@ def sheet_columns(analysis: Analysis) -> dict[str, Ints]:
         str(name): pd.factorize(cells.mask(cells == ""))[0]
         for name, cells in analysis.annotations.items()
     }
-    return {name: codes for name, codes in coded.items() if 1 < codes.max() + 1 <= most}
+    # Of columns that say the same, the first; but a batch is never hidden behind another.
+    distinct = {(codes.tobytes(), is_batch(name)): name for name, codes in reversed(coded.items())}
+    return {
+        name: codes
+        for name, codes in coded.items()
+        if 1 < codes.max() + 1 <= most and name in distinct.values()
+    }
 
 
 @memoised

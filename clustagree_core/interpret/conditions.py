@@ -12,25 +12,29 @@ from clustagree_core.prepare.standardize import MIN_FEATURES, is_constant, stand
 from clustagree_core.read.design.design import Design
 
 FLAT = -1
+FAINT = 0.3  # of its largest range: a cluster that moves less has no shape in that condition
 FDR, DRAWS, STEADY = 0.05, 100, 0.8
 
 
 @dataclass(frozen=True, eq=False)
 class ConditionClusters:
-    conditions: list[str]  # the first gives the patterns
+    conditions: list[str]
     labels: Ints  # genes x conditions: a reference cluster, or FLAT
     switches: Mask | None  # None without replicates, which alone can show one
 
 
 @memoised
 def condition_clusters(analysis: Analysis) -> ConditionClusters | None:
-    """A gene's course in one condition is matched to the clusters' courses in the first."""
+    """A gene's course in one condition is matched to each cluster's first clear course."""
     prepared = analysis.prepared
     courses = _shared_courses(prepared.features)
     if len(courses) < 2:
         return None
     columns = np.array(list(courses.values()))
-    patterns = standardize(analysis.reference.centres(prepared.values)[:, columns[0]])
+    centres = analysis.reference.centres(prepared.values)[:, columns]
+    sizes = np.ptp(centres, axis=-1)
+    shown = (sizes >= FAINT * sizes.max(axis=1, keepdims=True)).argmax(axis=1)
+    patterns = standardize(centres[np.arange(len(centres)), shown])
     values = prepared.values[:, columns]  # genes x conditions x times
     labels = _nearest(values, patterns)
     if not (prepared.scatter and INTERACTION in prepared.tests):

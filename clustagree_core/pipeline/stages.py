@@ -1,7 +1,7 @@
 """The stages between the prepared matrix and the result, as plain functions that cache nothing."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -13,6 +13,7 @@ from clustagree_core.agreement.matching import UNLABELLED, cluster_means
 from clustagree_core.errors import InputError
 from clustagree_core.judge.fit import fits_centre
 from clustagree_core.judge.separation import Separation, judge_separation
+from clustagree_core.judge.structure import Structure, check_structure
 from clustagree_core.methods import parse_method
 from clustagree_core.methods.base import MethodChoice
 from clustagree_core.perturb.models import COHORT, REPEAT, choose_model
@@ -20,6 +21,7 @@ from clustagree_core.perturb.noise_level import estimate_noise
 from clustagree_core.perturb.plan import RunPlan
 from clustagree_core.pipeline.checks import check_clusterable
 from clustagree_core.pipeline.settings import Settings
+from clustagree_core.prepare.gene_tests import CHANGE
 from clustagree_core.prepare.prepared import Prepared
 
 
@@ -78,6 +80,13 @@ def plan_runs(prepared: Prepared, settings: Settings, fit: Fit, sigma: float | F
         hidden=settings.hidden,
         measured_seconds=fit.seconds,
     )
+
+
+def find_structure(prepared: Prepared, seed: int) -> Structure:
+    """Replicates can show that profiles are real, even if they point in all directions."""
+    found = check_structure(prepared.values, standardized=prepared.standardized, seed=seed)
+    real = CHANGE in prepared.tests and (prepared.tests[CHANGE][prepared.kept] <= 0.01).mean() > 0.5
+    return replace(found, present=True) if real else found
 
 
 def separate_clusters(prepared: Prepared, labels: Ints, sources: Ints, seed: int) -> Separation:

@@ -16,7 +16,7 @@ from clustagree_core.errors import InputError, WorkerLostError
 from clustagree_core.judge.baseline import overall_agreement
 from clustagree_core.judge.comparison import Scores, score
 from clustagree_core.judge.separation import Separation, one_cloud
-from clustagree_core.judge.structure import Structure, check_structure
+from clustagree_core.judge.structure import Structure
 from clustagree_core.judge.thresholds import ALPHAS, threshold_rank
 from clustagree_core.methods import MethodSpec, as_text, parse_method
 from clustagree_core.methods.base import MAX_CLUSTERS, MethodChoice
@@ -87,7 +87,7 @@ class Study:
         return self.cache.get(
             "structure",
             keys.of_structure(prepared, self.settings),
-            lambda: check_structure(prepared.values, standardized=prepared.standardized, seed=seed),
+            lambda: stages.find_structure(prepared, seed),
             keep=None,
         )
 

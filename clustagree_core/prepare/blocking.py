@@ -1,16 +1,19 @@
 """Removing blocks, as far as they can be told from the groups."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
 from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core._support.wording import Caution, quoted
-from clustagree_core.prepare.linear_model import fit_any, fit_factors, rank_of
-from clustagree_core.read.design.blocks import Block
+from clustagree_core.prepare.linear_model import extra_variances, fit_any, fit_factors, rank_of
+from clustagree_core.read.design.blocks import Block, advice
 from clustagree_core.read.design.design import Design
+
+_GENES_TRIED, _FEWEST_TRIED, _LEFT_BY_A_BLOCK = 1000, 100, 0.6
 
 
 @dataclass(eq=False)
@@ -41,6 +44,16 @@ class Blocking:
         effects = fit_factors(values, self.groups, *self.blocks).effects
         return values - fit_any(effects, [np.zeros_like(self.groups), *self.shared]).residuals
 
+    def blinded(self) -> Self:
+        """For clustering samples. Protecting their groups would write these into the values."""
+        uneven = self.blocks and extra_variances(self.groups, *self.blocks).max() > 1e-9
+        caution = Caution(
+            "The conditions are unevenly spread over the blocks, so removing those also shrinks "
+            "any real difference between the conditions."
+        )
+        notes = [*self.notes, *[caution] * bool(uneven)]
+        return replace(self, groups=np.zeros_like(self.groups), notes=notes)
+
     def _add(self, name: str, levels: Ints) -> None:
         n_samples, known = len(levels), [np.zeros_like(levels), *self.blocks]
         new = rank_of(*known, levels) - rank_of(*known)
@@ -68,7 +81,30 @@ class Blocking:
             self.notes.append(f"Removed the block {name} ({len(np.unique(levels))} levels).")
 
 
-def protected_groups(design: Design) -> Ints:
+def overlooked_blocks(values: Floats, blocking: Blocking, facts: pd.DataFrame) -> Iterator[str]:
+    """Cautions about columns of the sheet that account for much of the replicates' spread."""
+    values = values[np.isfinite(values).all(axis=1)]
+    values, factors = (
+        values[:: len(values) // _GENES_TRIED + 1],
+        [blocking.groups, *blocking.blocks],
+    )
+    plain = fit_any(values, factors)
+    for name, cells in facts.items() if len(values) >= _FEWEST_TRIED else ():
+        levels = pd.factorize(cells)[0]
+        if 2 * (levels.max() + 1) > len(levels):
+            continue
+        fit = fit_any(values, [*factors, levels])
+        if not 0 < fit.freedom[0] < plain.freedom[0]:
+            continue
+        left = np.median(fit.squares / np.maximum(plain.squares, 1e-300))
+        if (left := left * plain.freedom[0] / fit.freedom[0]) < _LEFT_BY_A_BLOCK:
+            yield Caution(
+                f"{quoted(str(name))} accounts for about {1 - left:.0%} of the variance between "
+                f"replicates, which hides real changes. {advice(str(name))}"
+            )
+
+
+def cohort_groups(design: Design) -> Ints:
     """For a cohort. Where most samples stand alone, the sheet has no groups to keep apart."""
     groups = design.group_of()
     return groups if 2 * (groups.max() + 1) <= len(groups) else np.zeros_like(groups)

@@ -12,7 +12,7 @@ from clustagree_core._support.wording import Caution, counted, listed
 from clustagree_core.errors import InputError
 from clustagree_core.prepare import magnitude, replicates, scale, selection
 from clustagree_core.prepare.absence import fill_absent
-from clustagree_core.prepare.blocking import Blocking, protected_groups
+from clustagree_core.prepare.blocking import Blocking, cohort_groups, overlooked_blocks
 from clustagree_core.prepare.draft import Draft
 from clustagree_core.prepare.gaps import fill_gaps
 from clustagree_core.prepare.gene_tests import CHANGE, GeneModels, false_discovery_rates
@@ -24,6 +24,7 @@ from clustagree_core.prepare.standardize import (
     distinct_rows,
     is_constant,
 )
+from clustagree_core.read.design.blocks import NONE
 from clustagree_core.read.design.design import Design
 from clustagree_core.read.inputs import Inputs
 from clustagree_core.read.table import Table
@@ -194,7 +195,7 @@ def samples_and_genes(inputs: Inputs, options: Preparation) -> tuple[Draft, Draf
     _keep_wanted(genes, inputs, options)
     # Only on request: a batch may be the very thing that the clusters are to be checked against.
     if asked := [block for block in inputs.blocks if block.asked]:
-        _remove_blocks(genes, Blocking.of(protected_groups(genes.design), asked, columns))
+        _remove_blocks(genes, Blocking.of(cohort_groups(genes.design), asked, columns).blinded())
     if options.top:
         selection.keep_most_variable(genes, options.top)
     _fill_gaps(genes)
@@ -218,6 +219,9 @@ def _genes(draft: Draft, inputs: Inputs, options: Preparation) -> dict[str, Floa
     blocking = Blocking.of(design.group_of(), inputs.blocks, inputs.design.included())
     if options.replicates and replicates.can_estimate_noise(groups):
         models = GeneModels(draft.values, blocking)  # before any filter, which would bias it
+        if NONE not in inputs.block:
+            facts = inputs.facts.iloc[inputs.design.included()]
+            draft.steps += overlooked_blocks(draft.values, blocking, facts)
         testable = ~selection.has_many_gaps(draft.values, options.max_missing)
         for name, p_values in models.tests(design).items():
             tests[name] = np.full(len(draft.notes), np.nan)

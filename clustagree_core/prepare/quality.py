@@ -8,7 +8,7 @@ from clustagree_core._support.arrays import Floats, Texts
 from clustagree_core._support.projections import principal_components
 from clustagree_core._support.wording import listed
 from clustagree_core.errors import InputError
-from clustagree_core.prepare.blocking import Blocking, protected_groups
+from clustagree_core.prepare.blocking import Blocking, cohort_groups
 from clustagree_core.prepare.preparation import Preparation
 from clustagree_core.prepare.prepared import log_values
 from clustagree_core.read.design.design import Design
@@ -65,7 +65,8 @@ def sample_quality(inputs: Inputs, options: Preparation) -> SampleQuality:
     centred = samples - samples.mean(axis=1, keepdims=True)
     directions = centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-300)
     components = principal_components(samples, 2)
-    blocking = Blocking.of(protected_groups(draft.design), inputs.blocks, columns)
+    blocking = Blocking.of(cohort_groups(draft.design), inputs.blocks, columns)
+    blocking = blocking.blinded() if options.items == "samples" else blocking
     adjusted = blocking.adjusted(samples.T).T if blocking.blocks else None
     return SampleQuality(
         blocks={

@@ -143,12 +143,18 @@ def unload(draft: Draft, kind: str, factors: Floats) -> None:
 
 
 def correct_loading(draft: Draft, kind: str) -> dict[str, float]:
-    """Only where it is unequal beyond doubt, so that normalised values stay as they are."""
+    """Only where it is unequal beyond doubt, so that normalised values stay as they are.
+
+    A few hundred proteins may really move together, so there replicates must show it.
+    """
     factors, names = loadings(draft.values, kind), draft.design.names
     logs = pd.DataFrame(draft.values if kind == "log" else np.log2(draft.values.clip(1e-300)))
     shifts = logs.sub(logs.mean(axis=1), axis=0)
     errors = (1.25 * shifts.std() / np.sqrt(shifts.count())).to_numpy()  # of a median
-    if not (np.abs(np.log2(factors)) > np.maximum(4 * errors, _SLIGHT_LOADING)).any():
+    offsets, groups = pd.Series(np.log2(factors)), draft.design.group_of()
+    if len(logs) < _FEW_GENES and len(set(groups)) < len(groups):
+        offsets -= offsets.groupby(groups).transform("mean")
+    if not (offsets.abs() > np.maximum(4 * errors, _SLIGHT_LOADING)).any():
         return {}
     unload(draft, kind, factors)
     least, most = (f"{factors[at]:.2f} in {quoted(names[at])}" for at in factors.argsort()[[0, -1]])

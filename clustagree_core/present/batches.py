@@ -12,7 +12,7 @@ from clustagree_core.interpret.associations import (
     sheet_columns,
 )
 from clustagree_core.pipeline.analysis import Analysis
-from clustagree_core.read.design.blocks import is_batch
+from clustagree_core.read.design.blocks import advice, is_batch
 
 LEGEND = (
     "How the clusters go with each column of the sample sheet. Cramér's V is 0 for no relation and "
@@ -35,7 +35,7 @@ def batch_sentence(analysis: Analysis) -> str:
     else:
         told.append("They may reflect how the samples were handled, and not their biology.")
     if batch not in analysis.inputs.block:
-        told.append(f"To remove it, make it a block (--block {batch}).")
+        told.append(advice(batch))
     return " ".join(told)
 
 

@@ -42,7 +42,8 @@ def conditions_legend(analysis: Analysis) -> str:
     assert found
     return (
         f"A gene's course in each condition is matched to the clusters' courses in "
-        f"{found.conditions[0]}; flat means no change beyond its noise. Noise alone gives many "
+        f"{found.conditions[0]}, or else where they move; "
+        "flat means no change beyond its noise. Noise alone gives many "
         "genes two clusters, so rely on the column switch."
     )
 

@@ -18,7 +18,7 @@ from clustagree_core.read.formats.annotated_data import is_anndata, table_from_a
 from clustagree_core.read.formats.gene_lists import GeneList
 from clustagree_core.read.grids.cells import as_labels
 from clustagree_core.read.grids.source import Source
-from clustagree_core.read.inputs import PASTED, BETWEEN_ORIGINS, Inputs, read_inputs
+from clustagree_core.read.inputs import BETWEEN_ORIGINS, PASTED, Inputs, read_inputs
 from clustagree_core.read.reading import Reading, Tabular
 from clustagree_core.read.table import Labelling, Layout, Table
 from clustagree_core.read.table_reader import table_from_frame
@@ -28,10 +28,13 @@ Data: TypeAlias = Tabular | ArrayLike | Any  # or an AnnData, which need not be 
 _FILE_ENDINGS = (".csv", ".tsv", ".txt", ".gz", ".xlsx", ".xls", ".cls")
 
 
-def load_inputs(data: Data | Inputs, *, items: str = "genes", **given: Any) -> Inputs:
+def load_inputs(
+    data: Data | Inputs, *, items: str = "genes", keep_odd: bool = False, **given: Any
+) -> Inputs:
     """Read the data and what goes with it, by the options of `Reading`. `Inputs` are added to."""
     reading = Reading(**given)
     labels, layout, genes = _label_sources(reading.labels), _layout(reading), reading.genes
+    layout = replace(layout, keep_odd=keep_odd)
     if isinstance(data, Inputs):
         inputs = data if layout == Layout() else data.read_again(layout, items)
     else:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from clustagree_core._support.arrays import Floats
+from clustagree_core.read.name_lists import unversioned
 from clustagree_core.read.names import match_names
 
 
@@ -17,6 +18,8 @@ def values_of_genes(
     An id that repeats equally often on both sides is paired in order. Several rows for one wanted
     gene are added or averaged. Other repeats cannot be paired, and count as missing.
     """
+    if len(set(map(unversioned, wanted)) & set(map(unversioned, ids))) > len({*wanted} & {*ids}):
+        wanted, ids = ([unversioned(name) for name in names] for names in (wanted, ids))
     ours, theirs = _rows_by_id(wanted), _rows_by_id(ids)
     found, sources = np.full((len(wanted), values.shape[1]), np.nan), np.full(len(wanted), -1)
     for name, spelling in match_names(ours, theirs).items():

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from clustagree_core._support.arrays import Floats
-from clustagree_core.read.column_kinds import words_of
+from clustagree_core._support.wording import words_of
 
 _MEASURE = re.compile(r"intensity|lfq|ibaq|pg quantity|\bpeak (area|height)|\b(mzx?ml|wiff)\b")
 _FEATURE = re.compile(r"\b(protein|peptide|pg|metabolite|compound|lipid|m z|mz)s?\b")

@@ -22,12 +22,13 @@ from clustagree_core.read.grids.cells import (
     plain_numbers,
     stacked,
 )
-from clustagree_core.read.grids.grid import Column, Sheet
+from clustagree_core.read.grids.grid import JUDGED_COLUMNS, Column, Sheet
 
 T = TypeVar("T")
 
 _SAMPLE = 50  # cells of each column that decide the decimal mark
-_THREADS_FROM = 200_000  # cells
+_THREADS_FROM = 5000  # rows
+_AT_ONCE = 20_000_000  # cells
 
 
 def read_matrix(
@@ -65,14 +66,17 @@ def read_matrix(
         if unreadable.any():
             words[j] = np.flatnonzero(unreadable)
 
-    fractions_from = _for_each(fill_plainly, range(len(columns)), values.size)
-    mark = _decimal_mark(sheet, columns, fractions_from)
+    fractions_from = _fill_at_once(values, columns) or _for_each(
+        fill_plainly, range(len(columns)), len(values)
+    )
+    step = -(-len(columns) // JUDGED_COLUMNS)
+    mark = _decimal_mark(sheet, columns[::step], fractions_from[::step])
     unfinished = [
         j
         for j, row in enumerate(fractions_from)
         if row is None or (mark == "," and _is_text(columns[j]))  # there, 1.000 is a thousand
     ]
-    _for_each(fill_carefully, unfinished, values.size)
+    _for_each(fill_carefully, unfinished, len(values))
 
     notes = ["Commas in numbers were read as decimal marks."] if mark == "," else []
     if words and strict:
@@ -101,8 +105,19 @@ def _words_for_gaps(
     return Caution(f"Took {listed(gaps)} to mean that nothing was measured, in {cells}.")
 
 
-def _for_each(job: Callable[[int], T], columns: Sequence[int], cells: int) -> list[T]:
-    if cells < _THREADS_FROM:
+def _fill_at_once(values: Floats, columns: list[Column]) -> list[int | None]:
+    """For very many short columns of plain numbers. Returns each one's first row with a fraction."""
+    if len(columns) <= JUDGED_COLUMNS or values.size > _AT_ONCE or not all(map(_is_text, columns)):
+        return []
+    if (numbers := plain_numbers(stacked(columns))) is None:
+        return []
+    values[:] = numbers.to_numpy().reshape(len(columns), -1).T
+    fractions = np.vstack([values > np.floor(values), np.ones(len(columns), bool)])
+    return [] if np.isinf(values).any() else fractions.argmax(axis=0).tolist()
+
+
+def _for_each(job: Callable[[int], T], columns: Sequence[int], n_rows: int) -> list[T]:
+    if n_rows < _THREADS_FROM:
         return list(map(job, columns))
     with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow and NumPy release the GIL
         return list(pool.map(job, columns))

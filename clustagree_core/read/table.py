@@ -19,6 +19,7 @@ class Layout:
     sheet: str | None = None  # of a workbook
     heading_row: int | None = None  # its line in the file, from 1; 0 for none
     measure: str | None = None  # where the file has several for each sample
+    keep_odd: bool = False  # columns unlike the rest stay samples, to be judged one by one
     transpose: bool = False  # samples are in rows: `id_column` names them, and `columns` picks them
 
 

@@ -54,7 +54,7 @@ def build_table(sheet: Sheet, layout: Layout, id_candidates: Sequence[int] | Non
         numeric = [j for j in others if j not in labels and _may_be_sample(sheet, j, id_at)]
         if numeric:
             glance = Glance.at([sheet.columns[j] for j in numeric])
-            choice = choose_samples(sheet.name, [names[j] for j in numeric], glance, layout.measure)
+            choice = choose_samples(sheet.name, [names[j] for j in numeric], glance, layout)
     if not (samples := [numeric[at] for at in choice.samples]):
         raise _no_samples(sheet.name, names, [names[j] for j in numeric])
     notes = [*sheet.notes, *_choice_notes(choice, [names[j] for j in numeric])]
@@ -74,7 +74,7 @@ def build_table(sheet: Sheet, layout: Layout, id_candidates: Sequence[int] | Non
     if intensities and (zeros := values == 0).any():
         values[zeros] = np.nan
         notes.append(f"These are intensities, so {counted(int(zeros.sum()), 'zero')} became gaps.")
-    if layout.columns is None and (void := _nearly_empty(values)).any():
+    if layout.columns is None and not layout.keep_odd and (void := _nearly_empty(values)).any():
         lost = listed(names[j] for j in compress(samples, void))
         notes.append(Caution(f"These columns are nearly empty, and were left out: {lost}."))
         samples, values = list(compress(samples, ~void)), values[:, ~void]

@@ -13,7 +13,7 @@ from clustagree_core.present import markers
 from clustagree_core.present.figures.markers import marker_heatmap
 from clustagree_core.present.prediction import PREDICTIONS, prediction_of
 from clustagree_core.read.grids.source import Source
-from clustagree_core.read.table import Table
+from clustagree_core.read.table import Layout, Table
 from clustagree_core.read.table_reader import read_table
 from pages.shared import session
 from pages.shared.text import literal
@@ -62,7 +62,7 @@ def place_new_samples(analysis: Analysis) -> None:
     key = analysis.inputs.table.key
 
     def keep(source: Source) -> None:
-        workspace, table = session.workspace(), read_table(source)
+        workspace, table = session.workspace(), read_table(source, Layout(keep_odd=True))
         workspace.reserve(workspace, 3 * table.values.nbytes)
         workspace.cache.put(_NEW, key, table, keep=1)
 

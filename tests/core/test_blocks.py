@@ -143,3 +143,37 @@ def test_the_bladder_report_says_that_batch_and_condition_are_confounded(shared_
     report = (tmp_path / "report.html").read_text().replace("&#39;", "'")
     assert "The clusters follow 'batch'" in report
     assert "'batch' is confounded with 'condition'" in report
+
+
+@pytest.mark.filterwarnings("ignore:The conditions are unevenly spread")
+def test_removing_an_uneven_batch_makes_no_subtypes_from_noise():
+    rng, batch = np.random.default_rng(0), np.arange(90) // 30
+    case = np.arange(90) % 30 < np.array([3, 15, 27])[batch]
+    table = cohort(rng.normal(size=(90, 2000)) + rng.normal(size=(3, 2000))[batch])
+    sheet = pd.DataFrame({"sample": table.columns, "batch": batch, "status": case})
+    found = assess(table, 2, items="samples", samples=sheet, block="batch", runs=39)
+    assert adjusted_rand_score(case, found.reference.labels) < 0.1
+    assert not found.separation.passing.any()
+
+
+@pytest.mark.parametrize("heading", ["PBMC donor", "donor:ch1", "Batch (seq)", "batch_rna"])
+def test_blocks_are_known_by_a_word_of_their_heading(heading):
+    table, sheet = experiment(half_flat(), BALANCED, 2, heading=heading)
+    assert [b.name for b in open_study(table, 3, samples=sheet).inputs.blocks] == [heading]
+
+
+def test_a_column_that_explains_the_replicates_spread_is_offered_as_a_block():
+    table, sheet = experiment(half_flat(), BALANCED, 0.5, heading="prep date")
+    with pytest.warns(InputWarning, match="--block 'prep date'"):
+        open_study(table, 3, samples=sheet)
+    table, sheet = experiment(half_flat(), BALANCED, 0, heading="prep date")
+    assert "accounts for" not in " ".join(open_study(table, 3, samples=sheet).prepared.steps)
+
+
+def test_mice_numbered_within_each_genotype_are_different_mice():
+    rng, mouse, time = np.random.default_rng(0), np.arange(32) // 4, np.arange(32) % 4
+    values = waves(400, 4, 3)[0][:, time] + rng.normal(size=(400, 8))[:, mouse]
+    table = frame(values + rng.normal(0, 0.3, values.shape), [f"lib{n}" for n in range(32)])
+    facts = {"genotype": np.where(mouse < 4, "WT", "KO"), "mouse": mouse % 4, "time": time}
+    study = open_study(table, 3, samples=pd.DataFrame({"sample": table.columns} | facts))
+    assert (study.prepared.tests["condition_fdr"] <= 0.05).sum() <= 2

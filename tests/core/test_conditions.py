@@ -59,3 +59,18 @@ def test_amplitude_is_the_log2_range_and_can_be_filtered_on():
     np.testing.assert_allclose(found, np.ptp(logs, axis=1))
     kept = open_study(table, 3, scale="linear", min_amplitude=1).prepared.kept
     assert kept.tolist() == list(range(30, 60))
+
+
+def test_a_response_of_the_mutant_alone_is_its_own_cluster_there():
+    wild = np.vstack([1.5 * waves(300, 6, 3, noise=0.1)[0], np.zeros((100, 6))])
+    mutant = np.vstack([wild[:300], np.tile([0, -2, 2, -2, 0, 2], (100, 1))])
+    table = conditions_table(assess(two_strains(wild, mutant), 4, runs=19, scale="log"))
+    own = table[table["id"].str[1:].astype(int) >= 300]
+    assert (own["cluster in ko"] == own["cluster"].astype(str)).all()
+
+
+def test_real_changes_that_form_no_groups_are_not_called_noise():
+    means = np.random.default_rng(0).normal(0, 2, (500, 4))
+    analysis = assess(replicated(means, 0.2), 4, runs=39, scale="log")
+    assert analysis.structure.present
+    assert "separate" not in analysis.separation.words

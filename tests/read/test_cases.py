@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from clustagree_core._support.wording import Caution
 from clustagree_core.api import open_study
 from clustagree_core.present.setup import design_line
 from clustagree_core.read.arguments import load_inputs
@@ -63,6 +64,12 @@ def test_scales(cases):
     sparse = open_study(cases / "sparse_counts.csv", 2).prepared
     assert list(sparse.size_factors.values()) == pytest.approx([1] * 12, abs=0.05)
     assert "median of ratios above zero" in " ".join(sparse.steps)
+
+
+def test_a_count_that_is_formatted_as_a_date(cases):
+    inputs = open_study(cases / "date_formatted_count.xlsx", 2).inputs
+    assert inputs.table.values[18, 0] == 2803
+    assert any(isinstance(note, Caution) and "date" in note for note in inputs.notes)
 
 
 def test_samples_in_rows(cases):

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from clustagree_core._support.arrays import Mask
-from clustagree_core.read.column_kinds import words_of
+from clustagree_core._support.wording import words_of
 
 # These are matched against a heading's words. Any other heading is judged by its family.
 _OF_GENE = re.compile(

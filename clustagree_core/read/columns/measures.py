@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from clustagree_core._support.arrays import Ints
-from clustagree_core.read.column_kinds import words_of
+from clustagree_core._support.wording import words_of
 from clustagree_core.read.columns.glance import Glance
 
 PLAIN = "plain names"  # the family whose columns name no measure

@@ -8,14 +8,14 @@ from itertools import chain
 import numpy as np
 
 from clustagree_core._support.arrays import Floats, Ints, Mask, Texts
-from clustagree_core._support.wording import listed, quoted
+from clustagree_core._support.wording import listed, quoted, words_of
 from clustagree_core.errors import InputError
-from clustagree_core.read.column_kinds import words_of
 from clustagree_core.read.columns.glance import Glance, evenly
 from clustagree_core.read.columns.headings import in_families, named_as_statistics, stems
 from clustagree_core.read.columns.measures import intended, measures_among
 from clustagree_core.read.design.design import CONTROL
 from clustagree_core.read.names import match_names
+from clustagree_core.read.table import Layout
 
 _MOST_TRIED, _MOST_SUMMARIES = 60, 16
 _ONE_SAMPLE = {  # its column of counts, and another that the program writes beside it
@@ -38,7 +38,8 @@ class Choice:
     doubt: str = ""  # why the user must choose before any analysis
 
 
-def choose_samples(file: str, names: Sequence[str], glance: Glance, measure: str | None) -> Choice:
+def choose_samples(file: str, names: Sequence[str], glance: Glance, layout: Layout) -> Choice:
+    measure = layout.measure
     if found := one_sample_counts(names):
         return Choice(
             [found[1]],
@@ -57,8 +58,8 @@ def choose_samples(file: str, names: Sequence[str], glance: Glance, measure: str
             "Choose the measure (--measure)."
         )
         return Choice(sorted(chain(*on_offer.values())), measures=on_offer, doubt=doubt)
-    if not len(columns := measures[measure] if measure else columns):
-        return Choice([])
+    if not len(columns := measures[measure] if measure else columns) or layout.keep_odd:
+        return Choice(columns.tolist(), [], on_offer, measure or "")
     own_names = [names[column] for column in columns.tolist()]
     own_stems: Texts = np.array(stems(own_names), object)
     glance = Glance(glance.values[:, columns])
@@ -128,8 +129,8 @@ def _rivals(file: str, names: Sequence[str], own_stems: Texts, kept: Mask, glanc
     others = Counter(own_stems[~kept & ~glance.bounded]).most_common(1)
     if not others or others[0][1] < max(2, kept.sum()):
         return ""
-    rival = names[own_stems.tolist().index(others[0][0])]
+    ours, rival = names[int(kept.argmax())], names[own_stems.tolist().index(others[0][0])]
     return (
-        f"{file} has columns of numbers of different kinds, such as {quoted(names[int(kept.argmax())])} "
+        f"{file} has columns of numbers of different kinds, such as {quoted(ours)} "
         f"and {quoted(rival)}. Choose the sample columns (--columns)."
     )

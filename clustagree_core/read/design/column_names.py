@@ -48,6 +48,7 @@ _ENDS_IN_FACTOR = re.compile(
 _ENDS_IN_AMOUNT = re.compile(r"(?:dose|conc|fraction|passage|temp|(?<![a-z])(?:ph|moi))$", re.I)
 _MANY_REPLICATES = 10
 _MOST = 0.6
+_MOST_NAMES = 20_000
 
 
 @dataclass
@@ -70,6 +71,8 @@ def guess_design(names: Sequence[str]) -> Design:
 
 def read_names(names: Sequence[str]) -> tuple[Design, list[str]]:
     """The design, and cautions about what the names leave open."""
+    if len(names) > _MOST_NAMES:  # cells or genes, and no experiment's samples
+        return Design.unordered(list(names)), []
     cores, serials = split_serials(whole := name_cores(names))
     readings = [_Reading(name, core, core) for name, core in zip(names, cores, strict=True)]
     _read_named_replicates(readings)

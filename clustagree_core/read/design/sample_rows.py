@@ -6,9 +6,8 @@ from itertools import zip_longest
 
 import pandas as pd
 
-from clustagree_core._support.wording import listed
+from clustagree_core._support.wording import listed, words_of
 from clustagree_core.errors import InputError
-from clustagree_core.read.column_kinds import words_of
 from clustagree_core.read.grids.grid import MAX_COLUMNS, Grid, Row, as_rows
 from clustagree_core.read.grids.header_rows import filled_length, is_comment, usual_length
 from clustagree_core.read.grids.source import Source

@@ -9,9 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from clustagree_core._support.wording import Caution, counted, listed, quoted
-from clustagree_core.read.column_kinds import words_of
-from clustagree_core.read.design.blocks import block_names
+from clustagree_core._support.wording import Caution, counted, listed, quoted, words_of
+from clustagree_core.read.design.blocks import advice, block_names
 from clustagree_core.read.design.column_names import read_names
 from clustagree_core.read.design.design import Design
 from clustagree_core.read.design.design_frame import (
@@ -137,8 +136,8 @@ def understood(facts: pd.DataFrame, notes: list[str], asked: Sequence[str]) -> p
     if pairing := _pairing(facts[factors], plain.time):
         notes.append(
             Caution(
-                f"With {quoted(pairing)} as part of the conditions there are no replicates. If it "
-                f"marks pairs or batches, make it a block (--block {pairing})."
+                f"With {quoted(pairing)} as part of the conditions there are no replicates, so it "
+                f"may mark pairs or batches. {advice(pairing)}"
             )
         )
     if unused := [heading for heading in facts if heading not in factors]:
@@ -268,7 +267,9 @@ def _pairing(factors: pd.DataFrame, times: pd.Series) -> str:
     pairing = [
         heading
         for heading, rest in rests.items()
-        if rest.duplicated(keep=False).mean() > 0.5 and len(rest.drop_duplicates()) > 1
+        if rest.duplicated(keep=False).mean() > 0.5
+        and len(rest.drop_duplicates()) > 1
+        and factors[heading].duplicated(keep=False).mean() > 0.8
     ]
     return max(pairing, key=lambda heading: factors[heading].nunique(), default="")
 

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from clustagree_core._support.wording import Caution, listed
+from clustagree_core._support.wording import Caution, listed, words_of
 from clustagree_core.errors import InputError
-from clustagree_core.read.column_kinds import words_of
 from clustagree_core.read.design.column_names import read_names
 from clustagree_core.read.design.design import Design
 from clustagree_core.read.design.design_frame import design_frame, design_of_rows

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from clustagree_core._support.arrays import Mask
-from clustagree_core._support.wording import Caution, counted, listed, quoted
+from clustagree_core._support.wording import Caution, counted, listed, quoted, words_of
 from clustagree_core.errors import InputError
-from clustagree_core.read.column_kinds import words_of
 from clustagree_core.read.formats.labels import id_column_of
 from clustagree_core.read.grids.cells import as_labels, as_text, is_gap, is_number
 from clustagree_core.read.grids.grid import Column, Grid, Row, Sheet, as_rows

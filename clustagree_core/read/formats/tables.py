@@ -10,7 +10,7 @@ from clustagree_core._support.wording import Caution
 from clustagree_core.errors import InputError
 from clustagree_core.read.formats.cls import is_cls
 from clustagree_core.read.formats.geo import geo_sheet
-from clustagree_core.read.grids.grid import Grid, Row, Sheet, as_rows
+from clustagree_core.read.grids.grid import JUDGED_COLUMNS, Grid, Row, Sheet, as_rows
 from clustagree_core.read.grids.header_rows import Header, filled_length, table_header
 from clustagree_core.read.grids.sheet import to_sheet, top_rows
 
@@ -29,7 +29,7 @@ def table_sheet(grid: Grid, heading_row: int | None = None) -> Sheet:
     for read in (geo_sheet, _perseus, _gct, _res, _pcl_or_cdt, _feature_counts, _star):
         if sheet := read(grid, head):
             return sheet
-    return to_sheet(grid, head, table_header(head))
+    return to_sheet(grid, head, table_header([row[:JUDGED_COLUMNS] for row in head]))
 
 
 def _headed_at(grid: Grid, line: int) -> Sheet:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pyarrow.compute as pc
 
-from clustagree_core.read.column_kinds import words_of
+from clustagree_core._support.wording import words_of
 from clustagree_core.read.gene_sets.annotations import Annotations
 from clustagree_core.read.grids.cells import as_labels, as_text, holds_numbers, is_gap, matches
 from clustagree_core.read.grids.grid import Column, Grid, Sheet

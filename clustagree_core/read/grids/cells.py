@@ -34,6 +34,7 @@ def _number_pattern(mark: str) -> str:
 
 
 NUMBER_WITH = {mark: _number_pattern(mark) for mark in ".,"}
+_PLAIN = re.compile(r"-?[0-9]+(\.[0-9]+)?( -?[0-9]+(\.[0-9]+)?)*")
 _NUMBER = re.compile("|".join(NUMBER_WITH.values()))
 
 
@@ -82,8 +83,10 @@ def holds_numbers(column: Column) -> bool:
     if column.type != pa.string():
         return column.null_count < len(column)
     # A glance at the top spares a clean column the full count.
-    top = column[:_GLANCE].drop_null().unique().to_pylist()
-    if any(map(is_number, top)) and not any(map(is_word, top)) and len(column) > _GLANCE:
+    top = [cell for cell in column.slice(0, _GLANCE).to_pylist() if cell]
+    if any(map(is_number, top)) and (
+        _PLAIN.fullmatch(" ".join(top)) or (not any(map(is_word, top)) and len(column) > _GLANCE)
+    ):
         return True
     cells = _without_gaps(column).drop_null()
     # "<0.1" and "(0.5)" are not read, but they do show that the column was meant as numbers.

@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from clustagree_core._support.arrays import Ints
 from clustagree_core._support.memory import memory_left
@@ -14,6 +15,7 @@ Column: TypeAlias = pa.ChunkedArray  # of text; of numbers only when a data fram
 Row: TypeAlias = list[str]
 
 MAX_COLUMNS = 100_000
+JUDGED_COLUMNS = 2000  # enough to tell headings and remarks from data
 MAX_CELLS = 250_000_000
 _BYTES_PER_CELL = 24  # preparing holds three copies of the values
 
@@ -37,8 +39,10 @@ def check_memory(name: str, cells: int) -> None:
 
 def as_rows(cells: pa.Table) -> list[Row]:
     """A few rows of a grid, each as long as its line, without the spaces around cells."""
-    rows = zip(*(column.to_pylist() for column in cells.columns), strict=True)
-    return [[cell.strip() for cell in row if cell is not None] for row in rows]
+    chunks = [chunk for column in cells.columns for chunk in column.chunks]
+    flat = pc.utf8_trim_whitespace(pa.chunked_array(chunks, pa.string()).combine_chunks())
+    rows = flat.to_numpy(zero_copy_only=False).reshape(cells.num_columns, len(cells)).T.tolist()
+    return [[cell for cell in row if cell is not None] if None in row else row for row in rows]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -10,7 +10,7 @@ from clustagree_core._support.wording import counted, listed
 from clustagree_core.errors import InputError
 from clustagree_core.read.grids.cells import as_text, is_number, is_word, matches
 from clustagree_core.read.grids.column_titles import Headings
-from clustagree_core.read.grids.grid import Column, Grid, Row, Sheet, as_rows
+from clustagree_core.read.grids.grid import JUDGED_COLUMNS, Column, Grid, Row, Sheet, as_rows
 from clustagree_core.read.grids.header_rows import Header, is_comment, usual_length
 
 _HEAD_ROWS = 40  # after any opening comments
@@ -25,7 +25,8 @@ def top_rows(grid: Grid) -> list[Row]:
 
 def to_sheet(grid: Grid, head: list[Row], header: Header) -> Sheet:
     """The part of a grid that is the table. `head` is its first rows."""
-    head = head + as_rows(grid.cells[len(head) : header.start + _HEAD_ROWS // 2])
+    if len(head) < (wanted := min(header.start + _HEAD_ROWS // 2, len(grid.lines))):
+        head = head + as_rows(grid.cells[len(head) : wanted])
     below = [row for row in head[header.start :] if any(row) and not is_comment(row)]
     if not below:
         raise _no_rows(grid)
@@ -53,7 +54,7 @@ def to_sheet(grid: Grid, head: list[Row], header: Header) -> Sheet:
     return Sheet(
         name=grid.name,
         headings=headings.names(used),
-        columns=tuple(cells[j] for j in used),
+        columns=tuple(map(cells.columns.__getitem__, used)),
         lines=lines,
         line_word="row" if grid.tab else "line",
         typed=bool(grid.tab),
@@ -65,7 +66,12 @@ def to_sheet(grid: Grid, head: list[Row], header: Header) -> Sheet:
         keeps_blanks=grid.keeps_blanks,
         subheadings=headings.subheadings(used),
         footers=footers,
-        notes=(*_skipped(titles, "above"), *headings.notes(), *_skipped(footers, "under")),
+        notes=(
+            *grid.notes,
+            *_skipped(titles, "above"),
+            *headings.notes(),
+            *_skipped(footers, "under"),
+        ),
     )
 
 
@@ -83,7 +89,9 @@ def _skipped(lines: Sequence[str], where: str) -> Iterator[str]:
 def _footers(grid: Grid, start: int, below: list[Row]) -> tuple[int, tuple[str, ...]]:
     """Where the table stops, and the remarks that follow it."""
     stop = len(grid.lines)
-    tail = as_rows(grid.cells[max(start, stop - _TAIL_ROWS) :])
+    left = grid.cells.select(range(min(grid.cells.num_columns, JUDGED_COLUMNS)))
+    tail = as_rows(left[max(start, stop - _TAIL_ROWS) :])
+    below = [row[:JUDGED_COLUMNS] for row in below]
     usual_cells = np.median([sum(map(bool, row)) for row in below])
     usual_numbers = np.median([sum(map(is_number, row)) for row in below[:5]])
     ids_have_spaces = any(
