@@ -27,7 +27,8 @@ def check_genes(recipe: Recipe, table: Table, measured: Floats) -> Mask:
             f"{table.name} has too few of the genes: {found.sum():,} of the {len(found):,} that "
             f"were analysed, and at least {FEWEST_GENES:.0%} are needed. It has ids such as "
             f"{listed(table.ids[:2])}, and lacks {listed(lacking[:2])}. "
-            "Give the unfiltered table, with such ids and with genes in rows (--transpose)."
+            "Give the unfiltered table, with the same kind of id and with genes in rows "
+            "(--transpose)."
         )
     return found
 

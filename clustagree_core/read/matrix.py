@@ -106,7 +106,7 @@ def _words_for_gaps(
 
 
 def _fill_at_once(values: Floats, columns: list[Column]) -> list[int | None]:
-    """For very many short columns of plain numbers. Returns each one's first row with a fraction."""
+    """For very many short columns of plain numbers. Returns the row of each first fraction."""
     if len(columns) <= JUDGED_COLUMNS or values.size > _AT_ONCE or not all(map(_is_text, columns)):
         return []
     if (numbers := plain_numbers(stacked(columns))) is None:
