@@ -6,7 +6,7 @@ from clustagree_core.present.setup import design_line, split_notes
 from clustagree_core.server.workspace import problem_with
 from pages.shared import session
 from pages.shared.layout import layout_controls
-from pages.shared.loading import load_controls, way_back
+from pages.shared.loading import load_controls
 from pages.shared.navigation import enter_page, link, next_step
 from pages.shared.preparing import filter_controls, items_control, scale_controls
 from pages.shared.text import bullets, literal
@@ -20,7 +20,6 @@ study, attempt = session.workspace().study, session.workspace().attempt
 st.title("Data")
 with st.expander("Load other data") if study else st.container():
     load_controls()
-way_back()
 if attempt and attempt.refusal:
     st.error(literal(attempt.refusal))
     layout_controls(attempt)

@@ -1,8 +1,8 @@
 import streamlit as st
 
 from clustagree_core.server.examples import EXAMPLES
-from pages.shared.loading import way_back
 from pages.shared.navigation import enter_page, next_step
+from pages.shared.recent import recent_analyses
 from pages.shared.steps import example_button
 
 enter_page()
@@ -16,7 +16,8 @@ st.markdown(
 with st.container(horizontal=True, vertical_alignment="center"):
     example_button(EXAMPLES[0], "Show me an example")
     next_step("data", "Load my data", primary=False)
-    way_back()
+
+recent_analyses()
 
 STEPS = {
     "1. Cluster": "One method is the reference. Other methods, or classes that you already have, "

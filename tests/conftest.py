@@ -1,4 +1,7 @@
+import atexit
 import os
+import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -6,6 +9,10 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+# No test may write to the user's own data folder.
+os.environ["CLUSTAGREE_DATA"] = tempfile.mkdtemp(prefix="clustagree-tests-")
+atexit.register(shutil.rmtree, os.environ["CLUSTAGREE_DATA"], ignore_errors=True)
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 

@@ -73,6 +73,11 @@ class Cache:
                     del results[key]
         return True
 
+    def clear(self) -> None:
+        with self._lock:
+            self._stages.clear()
+            self._lasting.clear()
+
     def results(self) -> list[object]:
         with self._lock:
             return [result for stage in self._stages.values() for result in stage.values()]

@@ -6,6 +6,7 @@ import runpy
 import sys
 
 from clustagree_core._support.bundle import ROOT
+from clustagree_core._support.options import flag_of
 from clustagree_core.errors import InputError
 
 
@@ -14,6 +15,8 @@ def dashboard(
     behind_proxy: str = "",
     scheduler: str = "",
     memory_gb: float | None = None,
+    disk_gb: float | None = None,
+    keep_days: float | None = None,
 ) -> None:
     flags = []
     if port is not None:
@@ -31,9 +34,14 @@ def dashboard(
         flags += [f"--browser.serverAddress={behind_proxy}", "--server.headless=true"]
     if scheduler:
         os.environ["CLUSTAGREE_SCHEDULER"] = scheduler
-    if memory_gb is not None:
-        if not 0 < memory_gb < 1e6:
-            raise InputError(f"The memory must be a positive number of GB, not {memory_gb}.")
-        os.environ["CLUSTAGREE_MEMORY_GB"] = str(memory_gb)
+    for name, amount in {
+        "memory_gb": memory_gb,
+        "disk_gb": disk_gb,
+        "keep_days": keep_days,
+    }.items():
+        if amount is not None:
+            if not (0 < amount < 1e6 or (amount == 0 and name == "keep_days")):
+                raise InputError(f"{flag_of(name)} must be a positive number, not {amount}.")
+            os.environ[f"CLUSTAGREE_{name.upper()}"] = str(amount)
     sys.argv[1:] = [str(ROOT / "app.py"), *flags]
     runpy.run_path(str(ROOT / "pages/shared/launch.py"), run_name="__main__")

@@ -11,6 +11,7 @@ from clustagree_core.methods import METHODS
 from clustagree_core.pipeline.keywords import Keywords, SweepKeywords
 from clustagree_core.read.reading import LAYOUT_OPTIONS, TableReading
 
+_FOR_THE_DASHBOARD = {"port", "behind_proxy", "memory_gb", "keep_days", "disk_gb"}
 _TITLES = {
     "read": "reading",
     **dict.fromkeys(("cluster", "run", "score", "report"), "analysis"),
@@ -34,7 +35,7 @@ def parse(arguments: Sequence[str] | None) -> dict[str, Any]:
     options = vars(parser.parse_args(arguments))
     if isinstance(options.get("data"), list) and len(options["data"]) == 1:
         [options["data"]] = options["data"]
-    if options["command"] and (misplaced := options.keys() & {"port", "behind_proxy", "memory_gb"}):
+    if options["command"] and (misplaced := options.keys() & _FOR_THE_DASHBOARD):
         parser.error(f"{flag_of(min(misplaced))} is for the dashboard only")
     if options["command"] in ("inspect", "predict", "simulate") and "scheduler" in options:
         parser.error(f"{options['command']} takes no --scheduler")
@@ -55,6 +56,13 @@ def build_parser() -> argparse.ArgumentParser:
     section.add_argument(
         "--memory-gb", type=float, metavar="GB", help="for all visitors' data (default: 4)"
     )
+    section.add_argument(
+        "--keep-days",
+        type=float,
+        metavar="DAYS",
+        help="that an unused analysis stays on disk; 0 writes nothing (default: 30)",
+    )
+    section.add_argument("--disk-gb", type=float, metavar="GB", help="for those (default: 5)")
     section.add_argument(
         "--scheduler", metavar="ADDRESS", help="send the runs to this Dask scheduler"
     )

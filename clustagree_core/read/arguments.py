@@ -12,6 +12,7 @@ import pyarrow as pa
 from numpy.typing import ArrayLike
 
 from clustagree_core.errors import InputError
+from clustagree_core.read.carrying import read_again
 from clustagree_core.read.design.design import Design
 from clustagree_core.read.design.sample_sheet import SampleSheet
 from clustagree_core.read.formats.annotated_data import is_anndata, table_from_anndata
@@ -36,7 +37,7 @@ def load_inputs(
     labels, layout, genes = _label_sources(reading.labels), _layout(reading), reading.genes
     layout = replace(layout, keep_odd=keep_odd)
     if isinstance(data, Inputs):
-        inputs = data if layout == Layout() else data.read_again(layout, items)
+        inputs = data if layout == Layout() else read_again(data, layout, items)
     else:
         if (items == "samples") == layout.transpose:  # the items are the file's rows
             layout = replace(layout, label_columns=tuple(filter(_is_column, labels)))

@@ -174,20 +174,6 @@ class Inputs:
             "samples", SampleSheet(design=design, annotations=annotations, notes=notes, edited=True)
         )
 
-    def read_again(self, layout: Layout, items: str) -> Self:
-        """Re-read the data with another layout, keeping the other files that still apply."""
-        if self.source is None:
-            raise InputError("Load the original file to read it in another way.")
-        new = replace(self, table=read_table(self.source, layout), layout=layout)
-        if new.table.ids != self.table.ids:
-            new = replace(new, labels=(), genes=None, descriptions=None)
-        if new.table.columns != self.table.columns:
-            new = replace(new, samples=None)
-        usable = new.annotations(items).columns
-        return replace(
-            new, labels=tuple(x for x in new.labels if not isinstance(x, str) or x in usable)
-        )
-
 
 def labels_role(labelling: Labelling) -> str:
     return f"labels {fingerprint(labelling)[:16]}"

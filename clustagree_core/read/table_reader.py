@@ -60,7 +60,7 @@ def _first_table(grids: Iterable[Grid], layout: Layout) -> tuple[Grid, Table]:
             table = _built(table_sheet(grid, layout.heading_row), layout)
         except InputError as error:
             numbers = sorted(sum(map(is_number, row)) for row in top_rows(grid))
-            if numbers[-3:][0] >= 3 and not isinstance(error, NoSamplesError):
+            if numbers[-3:][0] >= 3 and not small and not isinstance(error, NoSamplesError):
                 raise  # this is the table, and it has a fault
             refusals.append((numbers[-1], error))
             continue

@@ -1,25 +1,50 @@
 """The one registry of a dashboard process, and its housekeeping."""
 
 import gc
+import logging
 import os
 import threading
 import time
 from functools import cache
 from importlib import import_module
+from pathlib import Path
+
+from platformdirs import user_data_path
 
 from clustagree_core._support.parallel import Workers
+from clustagree_core.server import store
 from clustagree_core.server.registry import BUDGET_BYTES, Registry
+from clustagree_core.server.store import Store
+
+HOUSEKEEPING_SECONDS = 60
+
+
+def _store() -> Store | None:
+    days = float(os.environ.get("CLUSTAGREE_KEEP_DAYS", store.KEEP_DAYS))
+    budget = float(os.environ.get("CLUSTAGREE_DISK_GB", store.BUDGET_BYTES / 1e9)) * 1e9
+    folder = os.environ.get("CLUSTAGREE_DATA") or user_data_path("clustagree", appauthor=False)
+    return Store(Path(folder), days, int(budget)) if days else None
+
 
 REGISTRY = Registry(
     Workers(shared_process=True, scheduler=os.environ.get("CLUSTAGREE_SCHEDULER")),
     budget_bytes=int(float(os.environ.get("CLUSTAGREE_MEMORY_GB", BUDGET_BYTES / 1e9)) * 1e9),
+    store=_store(),
 )
 
 
 def _keep_house() -> None:
+    due = 0.0
     while True:
-        time.sleep(60)
-        REGISTRY.release_idle()
+        REGISTRY.changed.wait(1)
+        REGISTRY.changed.clear()
+        try:
+            REGISTRY.save_changes()
+            if time.monotonic() > due:
+                due = time.monotonic() + HOUSEKEEPING_SECONDS
+                REGISTRY.keep_house()
+        except Exception:  # one workspace's fault must not end the saving of all
+            logging.getLogger(__name__).exception("Housekeeping failed")
 
 
 def _warm_up() -> None:

@@ -25,7 +25,9 @@ def size_of(root: object) -> int:
                 total += len(thing)
             case pd.DataFrame():
                 total += _CELL_BYTES * int(thing.size)
-            case list() | tuple() if len(thing) > _FEW:  # names: not worth a visit each
+            case list() | tuple() | frozenset() if (
+                len(thing) > _FEW
+            ):  # names: not worth a visit each
                 total += _NAME_BYTES * len(thing)
             case list() | tuple():
                 waiting += thing

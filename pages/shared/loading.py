@@ -7,7 +7,6 @@ import streamlit as st
 from clustagree_core.read.grids.source import Source
 from clustagree_core.server.examples import EXAMPLES, Example
 from pages.shared import session
-from pages.shared.text import literal
 from pages.shared.widgets import action_button, paste, upload
 
 
@@ -16,7 +15,7 @@ def load_controls() -> None:
         session.workspace().load(Source.of_several(sources))
 
     def take(example: Example) -> None:
-        session.workspace().open_example(example.inputs(), example.settings)
+        session.workspace().open(example.inputs(), example.settings)
 
     own, examples = st.columns([3, 2], gap="large")
     with own:
@@ -30,10 +29,3 @@ def load_controls() -> None:
         st.markdown("Or take an example")
         for example in EXAMPLES:
             action_button(example.title, partial(take, example), help=example.description)
-
-
-def way_back() -> None:
-    workspace = session.workspace()
-    if workspace.previous:
-        name = literal(workspace.previous.inputs.table.name)
-        action_button(f"Go back to {name}", workspace.go_back, icon=":material/undo:")

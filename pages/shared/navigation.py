@@ -64,6 +64,9 @@ def navigate() -> None:
     mark = _navigating.set(True)
     try:
         session.attach()
+        with st.sidebar:
+            session.undo_button()
+            session.remember_browser()
         chosen.run()
     except InputError as error:
         st.error(text.literal(error))

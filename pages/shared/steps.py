@@ -6,13 +6,13 @@ from clustagree_core._support.hashing import fingerprint
 from clustagree_core.judge.thresholds import fewest_runs
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.estimates import seconds_left, seconds_to_cluster
-from clustagree_core.pipeline.study import Study
+from clustagree_core.pipeline.study import RUNS, Study
 from clustagree_core.present.figures.histograms import agreement_histogram
 from clustagree_core.present.sentences import context_line, data_line
 from clustagree_core.present.setup import first_look
 from clustagree_core.progress import describe_duration
+from clustagree_core.server.changes import problem_with
 from clustagree_core.server.examples import EXAMPLES, Example
-from clustagree_core.server.workspace import RUNS, problem_with
 from pages.shared import session, waiting
 from pages.shared.navigation import link, step_button
 from pages.shared.text import literal

@@ -63,7 +63,7 @@ def place_new_samples(analysis: Analysis) -> None:
 
     def keep(source: Source) -> None:
         workspace, table = session.workspace(), read_table(source, Layout(keep_odd=True))
-        workspace.reserve(workspace, 3 * table.values.nbytes)
+        workspace.make_room(3 * table.values.nbytes)
         workspace.cache.put(_NEW, key, table, keep=1)
 
     st.subheader("Place new samples", anchor=False)

@@ -29,7 +29,7 @@ def dashboard(folder):
     server = subprocess.Popen(
         [sys.executable, "-m", "clustagree_core", "--port", str(port)],
         cwd=folder,
-        env=os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"},
+        env=os.environ | {"STREAMLIT_SERVER_HEADLESS": "true", "CLUSTAGREE_DATA": f"{folder}/kept"},
         stdout=sys.__stderr__,  # Streamlit prints its tracebacks there
     )
     try:

@@ -54,12 +54,13 @@ def workers_of(process):
 
 class Launched:
     def __init__(self, folder, *arguments, python=("-m", "clustagree_core")):
+        own = {"STREAMLIT_SERVER_HEADLESS": "true", "CLUSTAGREE_DATA": str(folder / "kept")}
         self._log = folder / f"log-{time.monotonic_ns()}.txt"
         with self._log.open("w") as log:
             self.process = psutil.Popen(
                 [sys.executable, *python, *map(str, arguments)],
                 cwd=folder,
-                env=os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"},
+                env=os.environ | own,
                 stdout=log,
                 stderr=subprocess.STDOUT,
                 start_new_session=True,
@@ -97,8 +98,8 @@ class Launched:
 
 
 @contextmanager
-def serving(folder, *arguments, **options):
-    port = free_port()
+def serving(folder, *arguments, port=None, **options):
+    port = port or free_port()
     with Launched(folder, "--port", port, *arguments, **options) as server:
         until(lambda: listening(port))
         yield port, server

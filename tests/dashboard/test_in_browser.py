@@ -8,9 +8,6 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from clustagree_core import assess
 from clustagree_core.server.examples import FOLDER
-from clustagree_core.studies.simulated_data import simulate
-from tests.dashboard.browser import Visitor
-from tests.dashboard.launched import IMPATIENT, serving
 
 SIMULATION = FOLDER / "simulation.csv"
 
@@ -138,22 +135,6 @@ def test_the_server_keeps_no_second_copy_of_an_upload(visitor):
     metrics = visitor.page.request.get(f"{visitor.address}/_stcore/metrics").text()
     assert "cache_memory_bytes" in metrics
     assert "UploadedFileManager" not in metrics
-
-
-def test_a_tab_left_open_learns_that_its_workspace_has_made_room(browser, tmp_path):
-    simulate(n_times=300).to_csv(table := tmp_path / "wide.csv")
-    with serving(tmp_path, "--memory-gb", 0.005, python=IMPATIENT) as (port, _):
-        first, second = (Visitor(browser, f"http://127.0.0.1:{port}") for _ in range(2))
-        first.context.clock.install()
-        for visitor in (first, second):
-            visitor.open("data")
-            visitor.upload("Expression table", table)
-            visitor.sees("443 of 443 genes are ready")
-            visitor.page.wait_for_timeout(1000)
-        first.context.clock.fast_forward("01:00")
-        first.sees("no longer on the server")
-        for visitor in (first, second):
-            visitor.context.close()
 
 
 def test_each_edit_of_the_sample_sheet_counts_at_once_or_is_refused_in_view(visitor):

@@ -107,7 +107,7 @@ def test_a_worker_lost_while_idle_is_replaced_unnoticed():
     assert absolutes() == [1, 2]
 
 
-def test_start_just_after_stop_starts_again_and_another_count_stops():
+def test_start_just_after_stop_starts_again_and_another_count_is_run_to():
     _, workspace = opened(Registry(Workers(1)), runs=500_000, starts=500)
     workspace.start_runs()
     first = workspace.jobs[RUNS]
@@ -118,7 +118,8 @@ def test_start_just_after_stop_starts_again_and_another_count_stops():
     assert second is not first
     workspace.change(runs=100)
     assert second.progress.stop_requested
-    assert second.ended.wait(PATIENCE)
+    until(lambda: not workspace.is_busy)
+    assert len(workspace.study.runs) == 100
 
 
 def test_waiting_jobs_count_against_the_memory():

@@ -5,13 +5,14 @@ import pytest
 from clustagree_core import InputError
 from clustagree_core._support.parallel import Workers
 from clustagree_core.pipeline.settings import Settings
+from clustagree_core.pipeline.study import RUNS
 from clustagree_core.progress import Progress
 from clustagree_core.read.arguments import load_inputs
 from clustagree_core.server import registry
+from clustagree_core.server.changes import problem_with
 from clustagree_core.server.examples import EXAMPLES
 from clustagree_core.server.jobs import Job, JobQueue
 from clustagree_core.server.registry import Registry
-from clustagree_core.server.workspace import RUNS, problem_with
 from clustagree_core.studies.simulated_data import simulate
 
 PATIENCE = 120
@@ -79,15 +80,17 @@ def test_an_unused_workspace_makes_room_but_one_in_use_does_not():
     assert workspaces.find(token) is None
 
 
-def test_an_idle_workspace_is_released_with_its_job():
-    workspaces = Registry(Workers(1))
+def test_an_idle_workspace_is_released_once_its_job_has_ended():
+    workspaces = Registry(Workers(1), budget_bytes=10**9)
     token, workspace = opened(workspaces, runs=500_000, starts=500)
     workspace.start_runs()
-    workspace.last_seen -= registry.IDLE_SECONDS + 1
-    workspaces.release_idle()
+    for left in (1, 0):
+        workspace.last_seen -= registry.IDLE_SECONDS + 1
+        workspaces.keep_house()
+        assert len(workspaces) == left
+        workspace.stop_all()
+        assert workspace.jobs[RUNS].ended.wait(PATIENCE)
     assert workspaces.find(token) is None
-    assert workspace.jobs[RUNS].ended.wait(PATIENCE)
-    assert len(workspace.study.runs) < 500_000
 
 
 def test_work_starts_unasked_neither_over_another_tabs_nor_after_its_own_stop():
@@ -108,9 +111,10 @@ def test_a_visitors_own_analysis_outlasts_any_number_of_examples():
     workspace.study.run(Progress())
     own = workspace.study.inputs
     for example in EXAMPLES:
-        workspace.open_example(example.inputs(), example.settings.changed(runs=20))
+        workspace.open(example.inputs(), example.settings.changed(runs=20))
         workspace.study.run(Progress())
-    workspace.go_back()
+    for _ in EXAMPLES:
+        workspace.undo()
     assert workspace.study.inputs is own
     assert len(workspace.study.runs) == 40
 

@@ -35,6 +35,11 @@ class TablePart(Struct, kw_only=True):
     skipped: tuple[SkippedRow, ...]
     notes: tuple[str, ...]
     intensities: bool = False
+    sheets: tuple[str, ...] = ()
+    sheet: str = ""
+    measures: tuple[str, ...] = ()
+    measure: str = ""
+    doubt: str = ""
 
 
 class SheetPart(Struct, kw_only=True):
@@ -65,10 +70,10 @@ class Manifest(Header, kw_only=True):
     genes: GeneList | None
     gene_sets: dict[str, tuple[str, ...]] | None
     descriptions: Columns | None
-    prepared: PreparedPart
-    structure: Structure
-    clustered: list[str]  # the methods in the rows of clusterings.npy
-    refused: dict[str, str]  # the others, with their reasons
+    prepared: PreparedPart | None = None  # None: it holds only inputs and settings
+    structure: Structure | None = None
+    clustered: list[str] = field(default_factory=list)  # the rows of clusterings.npy
+    refused: dict[str, str] = field(default_factory=dict)  # the others, with their reasons
     separation: Separation | None = None
     sigma: float | None = None  # the estimate that the runs were made with
     block: tuple[str, ...] = ("none",)  # version 1 knew no blocks

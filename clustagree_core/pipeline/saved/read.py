@@ -50,11 +50,12 @@ _DAMAGE = (
 class Saved:
     inputs: Inputs
     settings: Settings
-    stored: Stored
+    stored: Stored | None
 
     def study(self, cache: Cache, workers: Workers) -> Study:
         study = Study(self.inputs, self.settings, cache, workers)
-        study.restore(self.stored)
+        if self.stored:
+            study.restore(self.stored)
         return study
 
 
@@ -113,7 +114,8 @@ def _with_cautions(saved: manifest.Manifest) -> manifest.Manifest:
             return tuple(map(note_of_version_1, notes))
         return tuple(Caution(note) if note in saved.cautions else note for note in notes)
 
-    saved.prepared.steps = typed(saved.prepared.steps)
+    if saved.prepared:
+        saved.prepared.steps = typed(saved.prepared.steps)
     saved.table.notes = typed(saved.table.notes)
     if saved.samples:
         saved.samples.notes = typed(saved.samples.notes)
@@ -141,6 +143,8 @@ def _rebuild(saved: manifest.Manifest, archive: zipfile.ZipFile) -> Saved:
     inputs = _inputs(
         saved, array("table", np.float64, len(saved.table.ids), len(saved.table.columns))
     )
+    if saved.prepared is None or saved.structure is None:
+        return Saved(inputs, settings, None)
     table = inputs.table
     ids = np.array(table.ids if settings.items == "genes" else table.columns, object)
     kept = array("kept", np.int64, None)
