@@ -54,7 +54,8 @@ def joined_sheet(source: Source, layout: Layout) -> Sheet:
 
 def _first_table(grids: Iterable[Grid], layout: Layout) -> tuple[Grid, Table]:
     """The first sheet of measurements, past any cover, list of samples or result of a test."""
-    small, refusals = [], []
+    small: list[tuple[Grid, Table]] = []
+    refusals = []
     for grid in grids:
         try:
             table = _built(table_sheet(grid, layout.heading_row), layout)
