@@ -32,19 +32,21 @@ def _file_arguments(inputs: Inputs) -> list[str] | None:
     parts = [("data", "data")]
     for role in ("samples", "genes", "gene_sets", "descriptions"):
         parts += [(role, role)] if getattr(inputs, role) is not None else []
-    paths: list[tuple[str, str | None]] = [
+    paths: list[tuple[str, str]] = [
         (name, path)
         for name, role in parts
         for path in inputs.origins.get(role, "").split(BETWEEN_ORIGINS)
     ]
     for labels in inputs.labels:
-        given = labels if isinstance(labels, str) else inputs.origins.get(labels_role(labels))
+        given = labels if isinstance(labels, str) else inputs.origins.get(labels_role(labels), "")
         paths.append(("labels", given))
     if not all(path for _, path in paths):
         return None
-    data = ["./" * path.startswith("-") + path for path in str(paths[0][1]).split(BETWEEN_ORIGINS)]
     # The "=" form, and "./", keep a name that starts with a dash from being taken for an option.
-    return [*data, *(f"{flag_of(n)}={path}" for n, path in paths[1:])]
+    return [
+        "./" * path.startswith("-") + path if name == "data" else f"{flag_of(name)}={path}"
+        for name, path in paths
+    ]
 
 
 def _layout_arguments(inputs: Inputs) -> list[str]:

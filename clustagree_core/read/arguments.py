@@ -20,6 +20,7 @@ from clustagree_core.read.formats.gene_lists import GeneList
 from clustagree_core.read.grids.cells import as_labels
 from clustagree_core.read.grids.source import Source
 from clustagree_core.read.inputs import BETWEEN_ORIGINS, PASTED, Inputs, read_inputs
+from clustagree_core.read.names import MissingColumnError
 from clustagree_core.read.reading import Reading, Tabular
 from clustagree_core.read.table import Labelling, Layout, Table
 from clustagree_core.read.table_reader import table_from_frame
@@ -41,7 +42,9 @@ def load_inputs(
     else:
         if (items == "samples") == layout.transpose:  # the items are the file's rows
             layout = replace(layout, label_columns=tuple(filter(_is_column, labels)))
-        inputs = _read_data(data, layout)
+        # Samples always have a design, and so a column of conditions beside the table's own.
+        described_elsewhere = items == "samples" or reading.descriptions is not None
+        inputs = (_read_with_own_labels if described_elsewhere else _read_data)(data, layout)
 
     if genes is not None and not isinstance(genes, str | os.PathLike):
         inputs, genes = inputs.with_part("genes", _gene_list(genes)), None
@@ -103,6 +106,17 @@ def _label_sources(given: Any) -> list[Any]:
         if plain and len(sources) > max(2, len(set(sources))):
             return [sources]
     return [str(source) if isinstance(source, int) else source for source in sources]
+
+
+def _read_with_own_labels(data: Data, layout: Layout) -> Inputs:
+    """Label columns that the table lacks are left to be found in the files that describe it."""
+    try:
+        return _read_data(data, layout)
+    except MissingColumnError as error:
+        own = tuple(name for name in layout.label_columns if name not in error.columns)
+        if own == layout.label_columns:
+            raise
+    return _read_data(data, replace(layout, label_columns=own))
 
 
 def _read_data(data: Data, layout: Layout) -> Inputs:

@@ -18,6 +18,10 @@ _LIST_NUMBER = re.compile(r"^(?:\[\d+\] ?|X\.\d+\.\.)")  # Spectronaut's `[1] `,
 _BREAK = re.compile(r"(?:[ _:/\\|-]|(?<!\d)[.,]|[.,](?!\d))+")  # between words, not in a decimal
 
 
+class MissingColumnError(InputError):
+    columns: Sequence[str] = ()
+
+
 def match_names(wanted: Iterable[str], known: Iterable[str]) -> dict[str, str]:
     """For each wanted name that has one, its counterpart among the known names.
 
@@ -84,9 +88,11 @@ def find_columns(file: str, wanted: Sequence[str], headings: Sequence[str]) -> l
     """The positions of columns that the user named."""
     pairs = match_names(wanted, headings)
     if missing := [name for name in wanted if name not in pairs]:
-        raise InputError(
+        error = MissingColumnError(
             f"{file} has no column {quoted(missing[0])}. Choose one of {listed(headings, most=12)}."
         )
+        error.columns = missing
+        raise error
     positions = {heading: j for j, heading in enumerate(headings)}
     return [positions[pairs[name]] for name in dict.fromkeys(wanted)]
 
