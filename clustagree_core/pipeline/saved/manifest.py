@@ -80,3 +80,4 @@ class Manifest(Header, kw_only=True):
     gene_aliases: dict[str, str] = field(default_factory=dict)  # of the genes in the sets
     gene_set_notes: tuple[str, ...] = ()
     cautions: list[str] = field(default_factory=list)  # which of the notes and steps are cautions
+    digests: dict[str, str] = field(default_factory=dict)  # of what the results were made with

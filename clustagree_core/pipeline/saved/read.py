@@ -18,6 +18,7 @@ from clustagree_core._support.parallel import Workers
 from clustagree_core._support.wording import Caution
 from clustagree_core.errors import InputError
 from clustagree_core.pipeline.saved import manifest
+from clustagree_core.pipeline.saved.edits import refuse_if_edited
 from clustagree_core.pipeline.saved.upgrade import from_version_1, note_of_version_1
 from clustagree_core.pipeline.settings import Settings
 from clustagree_core.pipeline.stored import Stored
@@ -73,6 +74,7 @@ def open_saved(
         with zipfile.ZipFile(file) as archive:
             description = _read_manifest(name, archive)
             reserve(sum(member.file_size for member in archive.infolist()))
+            refuse_if_edited(name, description, archive)
             return _rebuild(description, archive)
     except InputError:
         raise

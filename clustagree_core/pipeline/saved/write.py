@@ -14,6 +14,7 @@ from clustagree_core._support.wording import Caution
 from clustagree_core.errors import InputError
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.saved import manifest
+from clustagree_core.pipeline.saved.edits import with_digests
 from clustagree_core.pipeline.stored import Stored
 from clustagree_core.pipeline.study import Study
 
@@ -23,7 +24,7 @@ def to_saved(of: Study | Analysis, *, results: bool = True) -> bytes:
     description, arrays = _describe(of), {"table": of.inputs.table.values}
     if results:
         arrays |= _add_results(description, of.stored if isinstance(of, Analysis) else of.stored())
-    file = io.BytesIO()
+    file, description = io.BytesIO(), with_digests(description)
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(manifest.MANIFEST, msgspec.json.encode(description, enc_hook=_plain))
         for name, array in arrays.items():
