@@ -1,6 +1,7 @@
 """A methods paragraph for a paper, filled from the analysis."""
 
 from clustagree_core import __version__
+from clustagree_core._support.rounding import rounded
 from clustagree_core._support.wording import Caution, joined
 from clustagree_core.interpret.enrichment.functions import find_functions
 from clustagree_core.judge.fit import CLEAR_CORRELATION, CLEAR_NOISE
@@ -57,11 +58,13 @@ def methods_paragraph(analysis: Analysis) -> str:
         f"threshold the {settings.alpha:g} quantile over the copies, for all {prepared.items} "
         "together and for each one."
     )
-    outcomes = [
-        f"{analysis.compared[name].title} (agreement {verdict.comparison.agreement.overall:.3f}, "
-        f"threshold {verdict.threshold:.3f}: {verdict.word})"
-        for name, verdict in analysis.verdicts.items()
-    ]
+    outcomes = []
+    for name, verdict in analysis.verdicts.items():
+        agreement, threshold = rounded(verdict.comparison.agreement.overall, verdict.threshold)
+        outcomes.append(
+            f"{analysis.compared[name].title} (agreement {agreement}, threshold {threshold}: "
+            f"{verdict.word}{', a close call' * verdict.close_call})"
+        )
     if outcomes:
         parts.append(f"The reference was compared with {joined(outcomes)}.")
     fit = ", lay closer to its centre than 95% of random profiles" * prepared.standardized

@@ -34,7 +34,13 @@ from clustagree_core.present.figures.samples import block_components
 from clustagree_core.present.figures.style import TOOLBAR
 from clustagree_core.present.robust_clusters import robust_sentence
 from clustagree_core.present.separation import separation_sentence
-from clustagree_core.present.tables import comparison_table, cross_table, item_table
+from clustagree_core.present.tables import (
+    comparison_table,
+    cross_table,
+    item_table,
+    written_stability,
+    written_verdicts,
+)
 
 MAX_ROWS = 300
 
@@ -99,7 +105,8 @@ def _agreement(analysis: Analysis) -> Section:
             f"{sentences.coverage_sentence(analysis, names)} {sentences.global_legend(analysis)}"
         )
         section.draw(histograms.global_histogram(analysis, names), legend)
-    section.tabulate(comparison_table(analysis), " ".join(sentences.number_notes(analysis)))
+    table = written_verdicts(comparison_table(analysis), analysis.settings.alpha)
+    section.tabulate(table, " ".join(sentences.number_notes(analysis)))
     return section
 
 
@@ -182,7 +189,9 @@ def _flagged(analysis: Analysis) -> Section:
         f"{w.capitalize()}: {m}." for w, m in sentences.status_meanings(items).items()
     )
     caption = f"The {items} that any comparison flags, most doubtful first. {meanings}"
-    section.tabulate(item_table(analysis, ranked[:MAX_ROWS]), caption, len(ranked))
+    section.tabulate(
+        written_stability(item_table(analysis, ranked[:MAX_ROWS])), caption, len(ranked)
+    )
     return section
 
 

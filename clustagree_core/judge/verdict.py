@@ -16,7 +16,7 @@ CORE, BORDERLINE, UNSTABLE, EXCLUDED = "core", "borderline", "unstable", "exclud
 
 MAX_CHANCE_PASS = 0.05
 LEAST_RAND = 0.25  # adjusted Rand index; below it, a pass shows only that the runs are unstable
-CORE_STABILITY, UNSTABLE_STABILITY = 0.8, 0.5
+STABILITY_LIMITS = CORE_STABILITY, UNSTABLE_STABILITY = 0.8, 0.5
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

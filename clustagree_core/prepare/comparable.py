@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 
 from clustagree_core._support.arrays import Floats, Mask
+from clustagree_core._support.rounding import rounded
 from clustagree_core._support.wording import listed
 from clustagree_core.errors import InputError
 from clustagree_core.prepare.recipe import Recipe
@@ -45,7 +46,8 @@ def check_samples(recipe: Recipe, table: Table, measured: Floats, logs: Floats) 
     for raw, own in zip(measured.T, logs, strict=True):
         analysed = raw[recipe.analysed]
         if (share := np.isfinite(analysed).mean()) < FEWEST_GENES:
-            notes.append(f"only {share:.0%} of the genes were measured")
+            [shown] = rounded(share, like=".0%", limits=[FEWEST_GENES])
+            notes.append(f"only {shown} of the genes were measured")
         elif is_constant(analysed[np.newaxis])[0]:
             notes.append("all its values are equal")
         elif reason := _other_kind(recipe, raw, kinds) or _other_size(own, *usual):

@@ -11,9 +11,9 @@ from clustagree_core.agreement.matching import UNLABELLED
 from clustagree_core.interpret.companions import companions
 from clustagree_core.interpret.destinations import destinations
 from clustagree_core.interpret.differences import times_moved
-from clustagree_core.judge.verdict import CORE, CORE_STABILITY, MOVED, UNSTABLE
+from clustagree_core.judge.verdict import CORE, CORE_STABILITY, MOVED, STABILITY_LIMITS, UNSTABLE
 from clustagree_core.pipeline.analysis import Analysis
-from clustagree_core.present.phrases import percent, runs_phrase
+from clustagree_core.present.phrases import percent, runs_phrase, verdict_numbers
 
 _SYMBOLS = re.compile(r"(?i).*symbol|(external.)?(gene.?)?name|gene")
 
@@ -48,7 +48,8 @@ def item_sentence(analysis: Analysis, item: int) -> str:
     status, stability = analysis.status[item], analysis.baseline.stability[item]
     text = (
         f"{status.capitalize()}: it stays with cluster "
-        f"{reference.name_of(int(reference.labels[item]))} in {percent(stability)} of runs."
+        f"{reference.name_of(int(reference.labels[item]))} in "
+        f"{percent(stability, STABILITY_LIMITS)} of runs."
     )
     if analysis.prepared.items == "genes":
         text += f" Its amplitude is {analysis.prepared.amplitudes[item]:.2g} log2."
@@ -64,10 +65,9 @@ def item_sentence(analysis: Analysis, item: int) -> str:
     if status in (CORE, UNSTABLE):
         return text
     cluster = reference.labels[item]
-    just = "just " * (percent(stability) == percent(CORE_STABILITY))
     reasons = {
         f"its cluster is {analysis.separation.words[cluster]}": not analysis.can_have_core[cluster],
-        f"its stability is {just}below {CORE_STABILITY:.0%}": stability < CORE_STABILITY,
+        f"its stability is below {CORE_STABILITY:.0%}": stability < CORE_STABILITY,
         "it fits its cluster's profile loosely": not analysis.fits[item],
         "it is flagged as moved": times_moved(analysis)[item] > 0,
     }
@@ -88,11 +88,16 @@ def flag_reasons(analysis: Analysis, item: int) -> list[str]:
             continue
         kept, lost, gained, _ = comparison.agreement.local_counts[at]
         verb = "moves it to" if verdict.flags[at] == MOVED else "regroups it in"
+        agreement, threshold, p = verdict_numbers(
+            comparison.agreement.local[at],
+            verdict.local_thresholds[at],
+            comparison.local_p_values[at],
+            analysis.settings.alpha,
+        )
         sentences.append(
             f"{other.title} {verb} {other.place_of(cluster)}, with "
             f"{kept - 1:,} of its {kept + lost - 1:,} cluster mates and {gained:,} from elsewhere: "
-            f"local agreement {comparison.agreement.local[at]:.3f}, below the threshold of "
-            f"{verdict.local_thresholds[at]:.3f} (p = {comparison.local_p_values[at]:.2g})."
+            f"local agreement {agreement}, below the threshold of {threshold} (p = {p})."
         )
     rest = {"Not flagged by": passing, "No label in": silent}
     return sentences + [f"{start} {joined(titles)}." for start, titles in rest.items() if titles]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from clustagree_core._support.arrays import Ints
+from clustagree_core._support.rounding import rounded
 from clustagree_core._support.wording import joined
 from clustagree_core.interpret.consensus import (
     MAX_LIST_RUNS,
@@ -15,7 +16,7 @@ from clustagree_core.interpret.members import is_core
 from clustagree_core.interpret.sampled_runs import sampled_runs
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.present.overviews import MAX_LINES, evenly_spaced
-from clustagree_core.present.phrases import count_of, percent, runs_phrase
+from clustagree_core.present.phrases import count_of, runs_phrase
 
 
 def found_sentence(analysis: Analysis, listed: Listed) -> str:
@@ -35,11 +36,11 @@ def list_sentence(analysis: Analysis, items: Ints) -> str:
     places = [f"{counts[c]:,} in cluster {reference.name_of(c)}" for c in clusters[:3]]
     if len(clusters) > 3:
         places.append(f"{counts[clusters[3:]].sum():,} elsewhere")
-    own, usual = list_cohesion(analysis, items)
+    own, usual = rounded(*list_cohesion(analysis, items), like=".0%", limits=[0, 1])
     return (
         f"{count_of(analysis, len(items))}, {is_core(analysis)[items].sum():,} of them core: "
-        f"{joined(places)}. Two of them share a cluster in {percent(own)} of runs, against "
-        f"{percent(usual)} for any two {analysis.prepared.items}."
+        f"{joined(places)}. Two of them share a cluster in {own} of runs, against "
+        f"{usual} for any two {analysis.prepared.items}."
     )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from clustagree_core._support.rounding import rounded
 from clustagree_core._support.wording import Caution, counted, joined, quoted
 from clustagree_core.agreement.matching import UNLABELLED
 from clustagree_core.interpret.subtypes.classifier import BEYOND_CHANCE
@@ -82,10 +83,11 @@ def _outcome(placed: Placed) -> str:
 
 def _reliability(placed: Placed) -> str:
     classifier = placed.classifier
+    error, guessing = rounded(classifier.error, classifier.guessing_error, like=".0%")
     text = (
         f"Cross-validation, with the markers chosen again in each fold, misplaced "
-        f"{classifier.error:.0%} of the analysed samples; always guessing the largest group would "
-        f"misplace {classifier.guessing_error:.0%}. The confidence is the chance that "
+        f"{error} of the analysed samples; always guessing the largest group would "
+        f"misplace {guessing}. The confidence is the chance that "
     )
     if placed.grouping.outside:
         return text + "the class is right, for a sample from the same population."

@@ -3,6 +3,7 @@
 import numpy as np
 
 from clustagree_core._support.cache import memoised
+from clustagree_core._support.rounding import rounded
 from clustagree_core._support.wording import counted, joined
 from clustagree_core.agreement.measures import chance_agreement
 from clustagree_core.interpret.members import is_core
@@ -13,6 +14,7 @@ from clustagree_core.judge.verdict import (
     CORE,
     CORE_STABILITY,
     DISAGREE,
+    LEAST_RAND,
     MOVED,
     NO_STRUCTURE,
     REGROUPED,
@@ -22,6 +24,7 @@ from clustagree_core.perturb.cohort import cohort_size
 from clustagree_core.perturb.models import COHORT, REPEAT
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.study import Study
+from clustagree_core.present.phrases import verdict_numbers
 from clustagree_core.present.separation import structure_sentence
 
 MAX_NAMED = 12
@@ -107,10 +110,13 @@ def apart_sentence(analysis: Analysis, name: str) -> str:
 def verdict_figures(analysis: Analysis, name: str) -> str:
     verdict = analysis.verdicts[name]
     comparison = verdict.comparison
+    agreement, threshold, p = verdict_numbers(
+        comparison.agreement.overall, verdict.threshold, comparison.p_value, analysis.settings.alpha
+    )
+    [rand] = rounded(comparison.agreement.indices.adjusted_rand, like=".2f", limits=[LEAST_RAND])
     text = (
-        f"Agreement {comparison.agreement.overall:.3f} against a threshold of "
-        f"{verdict.threshold:.3f} (p = {comparison.p_value:.2g}); adjusted Rand index "
-        f"{comparison.agreement.indices.adjusted_rand:.2f}."
+        f"Agreement {agreement} against a threshold of {threshold} (p = {p}); adjusted Rand index "
+        f"{rand}."
     )
     own, theirs = len(analysis.reference.clusters), len(analysis.compared[name].clusters)
     if verdict.word == DISAGREE and own != theirs:

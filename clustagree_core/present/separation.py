@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from clustagree_core._support.rounding import rounded
 from clustagree_core._support.wording import joined
 from clustagree_core.judge.separation import (
     FEWEST_MEMBERS,
@@ -58,8 +59,9 @@ def separation_sentence(analysis: Analysis) -> str:
 
 def structure_sentence(analysis: Analysis) -> str:
     structure, items = analysis.structure, analysis.prepared.items
+    [ratio] = rounded(structure.ratio, like=".2f", limits=[1])
     figures = (
-        f"{items} are {structure.ratio:.2f} times as far from their neighbours as in shuffled data "
+        f"{items} are {ratio} times as far from their neighbours as in shuffled data "
         f"(p = {structure.p_value:.2g})"
     )
     if structure.present:

@@ -7,9 +7,11 @@ import pandas as pd
 
 from clustagree_core._support.arrays import Ints
 from clustagree_core.interpret.differences import crossings, flags
+from clustagree_core.judge.verdict import STABILITY_LIMITS
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.clustering import Clustering
 from clustagree_core.present.item import symbol_column
+from clustagree_core.present.phrases import percent, verdict_numbers
 from clustagree_core.read.names import made_unique
 
 _HEADINGS = {
@@ -31,6 +33,20 @@ def comparison_table(analysis: Analysis) -> pd.DataFrame:
     rows = pd.DataFrame(analysis.summary["comparisons"].values(), columns=list(_HEADINGS))
     rows.insert(0, "Comparison", [clustering.title for clustering in analysis.compared.values()])
     return rows.rename(columns=_HEADINGS)
+
+
+def written_verdicts(table: pd.DataFrame, alpha: float) -> pd.DataFrame:
+    """Any table of verdicts, with the numbers behind each as its sentence writes them."""
+    columns = [c if c in table else _HEADINGS[c] for c in ("agreement", "threshold", "p_value")]
+    numbers = table.reindex(columns=columns).to_numpy()
+    texts = [verdict_numbers(agreement, limit, p, alpha) for agreement, limit, p in numbers]
+    written = pd.DataFrame(texts, table.index, columns)
+    return table.assign(**{column: written[column] for column in columns if column in table})
+
+
+def written_stability(table: pd.DataFrame) -> pd.DataFrame:
+    """An item table whose stabilities are text, on the side of each limit that the status is."""
+    return table.assign(Stability=[percent(s, STABILITY_LIMITS) for s in table["Stability"]])
 
 
 def item_table(analysis: Analysis, items: Ints) -> pd.DataFrame:

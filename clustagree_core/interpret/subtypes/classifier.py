@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from clustagree_core._support.arrays import Floats, Ints
+from clustagree_core._support.rounding import rounded
 from clustagree_core.agreement.matching import UNLABELLED
 from clustagree_core.interpret.subtypes.centroids import Centroids, Likeness
 
@@ -50,7 +51,8 @@ class Classifier:
 
     def place(self, profile: Floats) -> Placement:
         if (share := np.isfinite(profile[self.centroids.markers]).mean()) < FEWEST_MARKERS:
-            return Placement(note=f"only {share:.0%} of the markers were measured")
+            [shown] = rounded(share, like=".0%", limits=[FEWEST_MARKERS])
+            return Placement(note=f"only {shown} of the markers were measured")
         likeness = self.centroids.likeness(profile)
         if likeness.resemblance < self.least_resemblance:
             return Placement(note="resembles none: a scrambled profile could fit as well")

@@ -5,6 +5,7 @@ import plotly.graph_objects as go
 
 from clustagree_core._support.arrays import Floats
 from clustagree_core._support.cache import memoised
+from clustagree_core._support.rounding import rounded
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.present.figures import style
 from clustagree_core.present.figures.heatmaps import cluster_ticks
@@ -37,12 +38,15 @@ def agreement_histogram(
             hovertemplate="%{y} runs near %{x:.3f}<extra></extra>",
         )
     ]
-    if threshold is not None:
-        traces.append(_mark("threshold", threshold, top, style.THRESHOLD_COLOUR, "dash"))
+    limits = [] if threshold is None else [threshold]
+    texts = iter(rounded(*limits, *(value for _, value in marks.values())))
+    for limit in limits:
+        traces.append(_mark(f"threshold {next(texts)}", limit, top, style.THRESHOLD_COLOUR, "dash"))
     for position, (title, value) in marks.items():
+        name = f"{plain(title)} {next(texts)}"
         # Lines differ in height, so that those at one value all show.
         reach = top * max(0.4, 0.94 - 0.08 * position)
-        traces.append(_mark(title, value, reach, style.comparison_colour(position), "solid"))
+        traces.append(_mark(name, value, reach, style.comparison_colour(position), "solid"))
     margin = (high - low) * 0.03
     return new_figure(
         traces,
@@ -120,12 +124,12 @@ def mean_local_agreement(analysis: Analysis) -> go.Figure:
     )
 
 
-def _mark(title: str, value: float, height: float, colour: str, dash: str) -> go.Scatter:
+def _mark(name: str, value: float, height: float, colour: str, dash: str) -> go.Scatter:
     return go.Scatter(
         x=[value, value],
         y=[0, height],
         mode="lines+markers",
-        name=f"{plain(title)} {value:.3f}",
+        name=name,
         line={"color": colour, "dash": dash, "width": 2.5},
         marker={"size": [0, 0 if dash == "dash" else 10], "opacity": 1},
         hoverinfo="name",

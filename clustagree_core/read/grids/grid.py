@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from clustagree_core._support.arrays import Ints
 from clustagree_core._support.memory import memory_left
+from clustagree_core._support.rounding import rounded
 from clustagree_core.errors import InputError
 
 Column: TypeAlias = pa.ChunkedArray  # of text; of numbers only when a data frame had them
@@ -31,8 +32,9 @@ def check_cells(name: str, cells: int, limit: int) -> None:
 def check_memory(name: str, cells: int) -> None:
     """A process that runs out in a container is ended without a word, so look ahead."""
     if (needed := _BYTES_PER_CELL * cells) > (left := memory_left()):
+        wanted, free = rounded(needed / 1e9, left / 1e9, like=".1f")
         raise InputError(
-            f"{name} needs about {needed / 1e9:.1f} GB of memory, and {left / 1e9:.1f} GB is left. "
+            f"{name} needs about {wanted} GB of memory, and {free} GB is left. "
             "Remove the genes or samples that you do not need, or use a larger machine."
         )
 
