@@ -2,34 +2,51 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
 from typing import Any
 
 import pandas as pd
 
 from clustagree_core._support.cache import Cache
 from clustagree_core._support.options import declared
-from clustagree_core._support.wording import joined
 from clustagree_core.errors import InputError, WorkerLostError
 from clustagree_core.judge.thresholds import fewest_runs
-from clustagree_core.judge.verdict import AGREE
-from clustagree_core.methods import MethodSpec
-from clustagree_core.pipeline.analysis import Analysis
+from clustagree_core.methods import MethodSpec, parse_method
+from clustagree_core.perturb.models import NOISE
 from clustagree_core.pipeline.estimates import seconds_left
-from clustagree_core.pipeline.settings import Settings
+from clustagree_core.pipeline.settings import MAX_RUNS, Settings
 from clustagree_core.pipeline.study import Study
 from clustagree_core.progress import Progress
+from clustagree_core.studies.robustness_sentences import (
+    noise_sentence,
+    pair_sentences,
+    runs_sentence,
+    untried_sentence,
+)
 
 RUNS = 200  # for each variant on the pages: enough for a verdict that is not close
+RUNS_BELOW_THRESHOLD = 10  # with under 6, every disagreement would be a close call
 QUICK_SECONDS = 120
 NOISE_FACTORS = (0.5, 0.71, 1.0, 1.41, 2.0)
-_COLUMNS = ["compared", "agreement", "threshold", "p_value", "verdict"]
+_RESULTS = ["agreement", "threshold", "p_value", "verdict", "close_call"]
+_COLUMNS = ["compared", *_RESULTS, "runs", "own"]
 
 
 @dataclass(frozen=True, eq=False)
 class Findings:
-    table: pd.DataFrame
+    table: pd.DataFrame  # `own` marks the rows that are the study itself
     sentences: tuple[str, ...]
+
+    @property
+    def basis(self) -> str:
+        """How many runs the verdicts rest on."""
+        return runs_sentence(self.table)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _Abridged(Study):
+    """A study that asks for few runs, and remembers how many its own result rests on."""
+
+    own_runs: int = 0
 
 
 def all_methods(study: Study) -> list[MethodSpec]:
@@ -40,10 +57,9 @@ def as_each_reference(study: Study, references: Sequence[MethodSpec] | None = No
     methods = all_methods(study)
     if len(methods) < 2:
         raise InputError("Comparing all pairs needs two methods. Add one to compare.")
-    aside = _aside(study).changed(k=study.k)
     return [
-        aside.changed(reference=reference, compare=[m for m in methods if m != reference])
-        for reference in references or methods
+        _variant(study, k=study.k, reference=each, compare=[m for m in methods if m != each])
+        for each in references or methods
     ]
 
 
@@ -53,115 +69,84 @@ def quick_references(study: Study) -> list[MethodSpec]:
 
 
 def at_each_noise_level(study: Study) -> list[Study]:
-    scalable = declared(Settings)["sigma_factor"].applies_to(study.model.name)
-    model = study.model.name if scalable else "auto"
-    aside = _aside(study).changed(perturbation=model, sigma=None)
-    return [aside.changed(sigma_factor=factor) for factor in NOISE_FACTORS]
+    """Around the study's own level, be that estimated or typed."""
+    option, centre = declared(Settings)["sigma_factor"], study.settings.sigma_factor
+    model = study.model.name if option.applies_to(study.model.name) else "auto"
+    return [
+        _variant(study, perturbation=model, sigma_factor=centre * factor)
+        for factor in NOISE_FACTORS
+        if centre * factor <= option.within[1]
+    ]
 
 
 def with_few_runs(study: Study) -> Study:
-    return study.changed(runs=max(RUNS, 2 * fewest_runs(study.settings.alpha)))
+    """Its variants make few runs, but for the one that is this study and has a result already."""
+    alpha, finished = study.settings.alpha, len(study.runs)
+    few = min(max(RUNS, round(RUNS_BELOW_THRESHOLD / alpha)), MAX_RUNS)
+    own_runs = finished if finished >= fewest_runs(alpha) else 0
+    settings = study.settings.changed(runs=few)
+    return _Abridged(study.inputs, settings, study.cache, study.workers, own_runs=own_runs)
 
 
 def all_pairs(
     study: Study, progress: Progress, references: Sequence[MethodSpec] | None = None
 ) -> Findings:
     """Each method in turn as the reference: the extension that the paper's discussion proposes."""
-    rows, refusals = [], []
-    for variant in as_each_reference(study, references):
+    rows, gaps, variants = [], [], as_each_reference(study, references)
+    for variant in variants:
         title = variant.reference_choice.title
         try:
-            analysis = _analyse(variant, progress, f"{title} as the reference")
+            found = _verdict_rows(study, variant, progress, f"{title} as the reference")
         except WorkerLostError:
             raise
         except InputError as error:
-            refusals.append(f"{title} could not be the reference. {error}")
+            gaps.append(f"{title} could not be the reference. {error}")
         else:
-            rows += [{"reference": title} | row for row in _verdict_rows(analysis)]
+            rows += [{"reference": title} | row for row in found]
     table = pd.DataFrame(rows, columns=["reference", *_COLUMNS])
-    return Findings(table, (*_group_sentences(table), *_turning_sentences(table), *refusals))
+    titles = [parse_method(method).title for method in all_methods(study)]
+    tried = {variant.reference_choice.title for variant in variants}
+    if untried := [title for title in titles if title not in tried]:
+        gaps.append(untried_sentence(untried))
+    return Findings(table, (*pair_sentences(table, titles), *gaps))
 
 
 def noise_sweep(study: Study, progress: Progress) -> Findings:
-    """The verdicts from half to twice the estimated noise level."""
-    rows = []
-    for variant in at_each_noise_level(study):
-        factor = variant.settings.sigma_factor
-        analysis = _analyse(variant, progress, f"{factor:g} times the noise")
-        rows += [{"factor": factor, "sigma": analysis.sigma} | r for r in _verdict_rows(analysis)]
+    """The verdicts from half to twice the study's noise level."""
+    rows, variants = [], at_each_noise_level(study)
+    for factor, variant in zip(NOISE_FACTORS, variants, strict=False):
+        found = _verdict_rows(study, variant, progress, f"{factor:g} times the noise")
+        rows += [{"factor": factor, "sigma": variant.sigma} | row for row in found]
     table = pd.DataFrame(rows, columns=["factor", "sigma", *_COLUMNS])
+    model, settings = variants[0].model, study.settings
+    typed = settings.sigma_factor != 1 or (settings.sigma is not None and model == NOISE)
+    centre = "the noise that you set" if typed else "the estimated noise"
     by_method = table.groupby("compared", sort=False)
-    return Findings(table, tuple(_noise_sentence(str(title), own) for title, own in by_method))
+    sentences = [noise_sentence(str(title), own, centre) for title, own in by_method]
+    if model != study.model:
+        sentences.append(
+            f"These verdicts are on {model.runs}: your {study.model.runs} have no noise level."
+        )
+    return Findings(table, tuple(sentences))
 
 
-def equivalent_groups(table: pd.DataFrame) -> list[list[str]]:
-    """The largest sets of methods that all agree, whichever of them is the reference."""
-    import igraph
-
-    methods = list(dict.fromkeys(table["reference"]))
-    agreeing = table[table["verdict"] == AGREE]
-    accepts = set(zip(agreeing["reference"], agreeing["compared"], strict=True))
-    mutual = [
-        (i, j)
-        for (i, a), (j, b) in combinations(enumerate(methods), 2)
-        if {(a, b), (b, a)} <= accepts
-    ]
-    cliques = sorted(map(sorted, igraph.Graph(len(methods), mutual).maximal_cliques()))
-    return [[methods[at] for at in clique] for clique in sorted(cliques, key=len, reverse=True)]
+def _variant(study: Study, **options: Any) -> Study:
+    """It reads the study's cache, but cannot evict from it."""
+    variant = replace(study, cache=Cache(parent=study.cache)).changed(**options)
+    if isinstance(study, _Abridged) and study.own_runs and variant.runs_key == study.runs_key:
+        return variant.changed(runs=study.own_runs)
+    return variant
 
 
-def _aside(study: Study) -> Study:
-    """A copy of the study that reads its cache but cannot evict from it."""
-    return replace(study, cache=Cache(parent=study.cache))
-
-
-def _analyse(variant: Study, progress: Progress, step: str) -> Analysis:
+def _verdict_rows(
+    study: Study, variant: Study, progress: Progress, step: str
+) -> list[dict[str, Any]]:
     progress.step = step
     variant.run(progress)
     progress.raise_if_stopped()
-    return variant.analysis()
-
-
-def _verdict_rows(analysis: Analysis) -> list[dict[str, Any]]:
+    analysis = variant.analysis()
+    basis = {"runs": len(analysis.runs), "own": variant.runs_key == study.runs_key}
     return [
-        {"compared": analysis.compared[name].title} | {key: found[key] for key in _COLUMNS[1:]}
+        {"compared": analysis.compared[name].title} | {key: found[key] for key in _RESULTS} | basis
         for name, found in analysis.summary["comparisons"].items()
     ]
-
-
-def _group_sentences(table: pd.DataFrame) -> list[str]:
-    groups = equivalent_groups(table)
-    sentences = [
-        f"{joined(group)} form one equivalent group: they agree whichever is the reference."
-        for group in groups
-        if len(group) > 1
-    ]
-    if alone := [group[0] for group in groups if len(group) == 1]:
-        verb = "stands" if len(alone) == 1 else "each stand"
-        sentences.append(f"{joined(alone)} {verb} alone: no other method agrees both ways round.")
-    return sentences
-
-
-def _turning_sentences(table: pd.DataFrame) -> list[str]:
-    """For clusterings that are never the reference, such as known classes."""
-    sentences = []
-    outside = table[~table["compared"].isin(table["reference"])]
-    for title, rows in outside.groupby("compared", sort=False):
-        if rows["verdict"].nunique() > 1:
-            spans = [
-                f"'{word}' against {joined(own['reference'].tolist())}"
-                for word, own in rows.groupby("verdict", sort=False)
-            ]
-            sentences.append(f"{title} depends on the reference: {'; '.join(spans)}.")
-    return sentences
-
-
-def _noise_sentence(title: str, rows: pd.DataFrame) -> str:
-    if rows["verdict"].nunique() == 1:
-        word = rows["verdict"].iloc[0]
-        return f"{title}: '{word}' at every level from half to twice the estimated noise."
-    spans = [
-        f"'{word}' at {joined([f'{factor:g}' for factor in own['factor']])}"
-        for word, own in rows.groupby("verdict", sort=False)
-    ]
-    return f"{title} depends on the noise level: {'; '.join(spans)} times the estimate."

@@ -11,6 +11,7 @@ from clustagree_core.cli import main
 from clustagree_core.progress import Progress, StoppedError
 from clustagree_core.server.examples import FOLDER
 from clustagree_core.studies import robustness
+from clustagree_core.studies.robustness_sentences import equivalent_groups
 from clustagree_core.studies.simulated_data import simulate
 from clustagree_core.studies.simulation import Experiment, simulation_study
 from tests.core.datasets import frame, waves
@@ -18,28 +19,32 @@ from tests.core.datasets import frame, waves
 
 def test_each_cell_of_all_pairs_is_an_ordinary_analysis_and_the_main_runs_survive():
     table, methods = frame(waves(90, 10, 3, noise=0.5)[0]), ["kmeans", "pam", "ward", "ward:k=8"]
-    study = open_study(table, k=3, compare=methods[1:], runs=59)
+    study = open_study(table, k=3, compare=methods[1:], runs=199)
     study.run(Progress())
     found = robustness.all_pairs(study, Progress())
     cells = found.table.set_index(["reference", "compared"])
-    alone = assess(table, 3, reference="ward", compare="pam", runs=59).summary["comparisons"]["pam"]
+    alone = assess(table, 3, reference="ward", compare="pam", runs=199).summary["comparisons"][
+        "pam"
+    ]
     assert len(cells) == 12
-    assert cells.loc["Ward", "PAM"].to_dict().items() <= alone.items()
-    assert robustness.equivalent_groups(found.table) == [["k-means", "PAM", "Ward"], ["Ward (k 8)"]]
-    assert len(study.runs) == 59
+    assert (
+        cells.loc["Ward", "PAM"].to_dict().items() <= (alone | {"runs": 199, "own": False}).items()
+    )
+    assert equivalent_groups(found.table) == [["k-means", "PAM", "Ward"], ["Ward (k 8)"]]
+    assert len(study.runs) == 199
 
 
 def test_a_group_needs_agreement_in_both_directions_between_all_its_members():
     accepted = {"ab", "ba", "bc", "cb", "ac"}
     rows = [(r, c, "agree" if r + c in accepted else "disagree") for r in "abc" for c in "abc"]
     table = pd.DataFrame(rows, columns=["reference", "compared", "verdict"])
-    assert robustness.equivalent_groups(table) == [["a", "b"], ["b", "c"]]
+    assert equivalent_groups(table.assign(close_call=False)) == [["a", "b"], ["b", "c"]]
 
 
 def test_more_noise_lowers_the_threshold_and_can_turn_the_verdict():
     table = simulate()
     table.loc[table.index[::8], "true_pattern"] = "rising"
-    study = open_study(table, k=9, labels="true_pattern", runs=99)
+    study = open_study(table, k=9, labels="true_pattern", runs=199)
     found = robustness.noise_sweep(study, Progress())
     np.testing.assert_allclose(found.table["sigma"], study.sigma * found.table["factor"])
     assert found.table["threshold"].is_monotonic_decreasing

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from clustagree_core._support.rounding import rounded
 from clustagree_core.judge.verdict import AGREE, DISAGREE
 from clustagree_core.pipeline.study import Study
 from clustagree_core.present.figures import style
@@ -20,9 +21,11 @@ def verdict_matrix(table: pd.DataFrame) -> go.Figure:
     text = np.full(shade.shape, "", object)
     for row in table.itertuples():
         cell = references.index(row.reference), compared.index(row.compared)
-        shade[cell] = {AGREE: 0, DISAGREE: 2}.get(row.verdict, 1)
+        shade[cell] = 1 if row.close_call else {AGREE: 0, DISAGREE: 2}.get(row.verdict, 1)
+        agreement, threshold = rounded(row.agreement, row.threshold)
         sign = "&lt;" if row.agreement < row.threshold else "≥"
-        text[cell] = f"<b>{row.verdict}</b><br>{row.agreement:.3f} {sign} {row.threshold:.3f}"
+        text[cell] = f"<b>{row.verdict}</b><br>{agreement} {sign} {threshold}"
+        text[cell] += "<br>close call" * row.close_call
     cells = go.Heatmap(
         z=shade,
         text=text.tolist(),
@@ -54,13 +57,14 @@ def noise_curves(table: pd.DataFrame) -> go.Figure:
             line = {"color": shade if drawn else style.THRESHOLD_COLOUR, "dash": "dash"}
             traces.append(go.Scatter(x=rows["factor"], y=thresholds, name=name, line=line))
             drawn.add(thresholds)
-        symbols = np.where(rows["verdict"] == AGREE, "circle", "x")
+        shapes = np.where(rows["verdict"] == AGREE, "circle", "x")
+        symbols = np.where(rows["close_call"], np.char.add(shapes, "-open"), shapes)
         traces.append(
             go.Scatter(
                 x=rows["factor"],
                 y=rows["agreement"],
                 name=plain(title),
-                text=rows["verdict"],
+                text=rows["verdict"] + np.where(rows["close_call"], ": close call", ""),
                 line={"color": shade},
                 marker={"symbol": symbols, "size": 11},
                 hovertemplate="%{text}<extra></extra>",
@@ -69,7 +73,7 @@ def noise_curves(table: pd.DataFrame) -> go.Figure:
     levels = table.drop_duplicates("factor")
     names = [f"{factor:g}×" for factor in levels["factor"]]
     ticks = axis(
-        "Noise, relative to the estimate", type="log", tickvals=levels["factor"], ticktext=names
+        "Multiple of the noise level", type="log", tickvals=levels["factor"], ticktext=names
     )
     return new_figure(traces, height=400, xaxis=ticks, yaxis=axis("Global agreement"))
 
