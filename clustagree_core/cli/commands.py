@@ -4,6 +4,7 @@ import json
 import sys
 import tempfile
 import time
+import traceback
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from clustagree_core.interpret.enrichment.functions import find_functions
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.saved.manifest import ENDING
 from clustagree_core.pipeline.saved.write import to_saved
+from clustagree_core.pipeline.settings import Settings
 from clustagree_core.pipeline.study import Study
 from clustagree_core.present import sentences
 from clustagree_core.present.batches import batch_sentence, sheet_sentence
@@ -24,6 +26,7 @@ from clustagree_core.present.conditions import conditions_sentence
 from clustagree_core.present.enrichment import describe_functions
 from clustagree_core.present.prediction import PREDICTIONS
 from clustagree_core.present.separation import separation_sentence
+from clustagree_core.present.tables import written_verdicts
 from clustagree_core.progress import Progress
 from clustagree_core.studies import robustness, simulation
 from clustagree_core.studies.sweep import sweep
@@ -48,7 +51,8 @@ def assess(data: str, out: str, brief: bool = False, **options: Any) -> None:
             name: build() for name, build in exports(study, analysis).items() if name not in skipped
         }
         write_files(Path(out), files)
-    except (InputError, KeyboardInterrupt):
+    except BaseException as error:
+        traceback.clear_frames(error.__traceback__)  # they may hold the memory that ran out
         _rescue(study, Path(out))
         raise
     _print_verdicts(analysis)
@@ -84,18 +88,20 @@ def choose_k(data: str, out: str = "", **options: Any) -> None:
 
 def all_pairs(data: str, out: str = "", **options: Any) -> None:
     study = _open_for_variants(data, out, options)
-    _report(robustness.all_pairs(study, _progress()), out, "all-pairs.csv")
+    _report(robustness.all_pairs(study, _progress()), out, "all-pairs.csv", study.settings.alpha)
 
 
 def noise_sweep(data: str, out: str = "", **options: Any) -> None:
     study = _open_for_variants(data, out, options)
-    _report(robustness.noise_sweep(study, _progress()), out, "noise-sweep.csv")
+    _report(
+        robustness.noise_sweep(study, _progress()), out, "noise-sweep.csv", study.settings.alpha
+    )
 
 
 def simulate(out: str = "", data_sets: int = simulation.DATA_SETS, **options: Any) -> None:
     experiment = simulation.Experiment(**options)
     found = simulation.simulation_study(experiment, Workers(), _progress(), data_sets)
-    _report(found, out, "simulation.csv")
+    _report(found, out, "simulation.csv", Settings().alpha)
 
 
 def _open(data: str, out: str, options: dict[str, Any]) -> Study:
@@ -120,9 +126,12 @@ def _rescue(study: Study, out: Path) -> None:
     if not len(study.runs):
         return
     name = f"unfinished-{time.strftime('%Y%m%d-%H%M%S')}{ENDING}"
-    saved = {name: to_saved(study)}
     try:
+        saved = {name: to_saved(study)}
         write_files(out, saved)
+    except MemoryError:
+        print("\nThere was no memory left to keep the finished runs.", file=sys.stderr)
+        return
     except InputError:
         try:
             write_files(out := Path(tempfile.mkdtemp(prefix="clustagree-")), saved)
@@ -136,11 +145,12 @@ def _rescue(study: Study, out: Path) -> None:
     )
 
 
-def _report(findings: Any, out: str, file_name: str) -> None:
-    """For any study's result: its `table`, then its `sentences`."""
+def _report(findings: Any, out: str, file_name: str, alpha: float | None = None) -> None:
+    """For any study's result: its `table`, then its `sentences`. Verdicts come with `alpha`."""
     if out:
         write_files(Path(out), {file_name: to_csv(findings.table)})
-    print(findings.table.to_string(index=False, float_format="%.3f"), "", sep="\n")
+    table = findings.table if alpha is None else written_verdicts(findings.table, alpha)
+    print(table.to_string(index=False, float_format="%.3f"), "", sep="\n")
     print(*findings.sentences, sep="\n")
 
 

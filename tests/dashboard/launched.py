@@ -84,6 +84,8 @@ class Launched:
         children = self.process.children(recursive=True)
         if how == "Ctrl-C":
             os.killpg(self.process.pid, signal.SIGINT)  # its own group, as a terminal does it
+        elif how == "closed terminal":
+            os.killpg(self.process.pid, signal.SIGHUP)
         elif how == "killed worker":
             workers_of(self.process)[0].kill()
         else:

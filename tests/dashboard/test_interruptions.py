@@ -3,12 +3,18 @@
 import errno
 import os
 import re
+import signal
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 import pytest
 
+from clustagree_core.api import open_study
 from clustagree_core.cli import main
+from clustagree_core.cli.interruptions import as_ctrl_c
+from clustagree_core.perturb.plan import RunPlan
 from clustagree_core.studies.simulated_data import simulate
 from tests.dashboard.launched import Launched, until
 
@@ -43,6 +49,8 @@ def contents(folder):
         ("kmeans", "Ctrl-C", 130, "interrupted"),
         ("pam", "Ctrl-C", 130, "interrupted"),
         ("kmeans", "SIGTERM", 130, "interrupted"),
+        ("kmeans", "SIGHUP", 130, "interrupted"),
+        ("pam", "closed terminal", 130, "interrupted"),
         ("pam", "killed worker", 2, "A worker process was ended"),
     ],
 )
@@ -99,3 +107,51 @@ def test_an_earlier_report_is_pointed_out(capsys):
     Path("out/report.html").touch()
     assess("genes.csv --k 3 --runs 19 --out out")
     assert "report.html there is from an earlier analysis" in capsys.readouterr().err
+
+
+def test_finished_runs_are_kept_when_memory_runs_out(capsys, monkeypatch):
+    run = RunPlan.run
+
+    def run_until_full(plan, runs):
+        if runs.start >= 20:
+            raise MemoryError
+        return run(plan, runs)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(RunPlan, "run", run_until_full)
+        assert assess("genes.csv --k 9 --runs 80 --workers 1 --out out") == 2
+    assert "out of memory" in capsys.readouterr().err
+    [rescued] = Path("out").iterdir()
+    assert 20 <= len(open_study(rescued).runs) < 80
+    assert assess(f"{rescued} --out resumed") == 0
+    assert assess("genes.csv --k 9 --runs 80 --out unbroken") == 0
+    assert contents("resumed")["items.csv"] == contents("unbroken")["items.csv"]
+
+
+@pytest.mark.parametrize("closed", [["stdout"], ["stdout", "stderr"]])
+def test_the_command_finishes_when_nobody_reads_its_output(closed):
+    options = "genes.csv --k 9 --runs 39"
+    command = [sys.executable, "-m", "clustagree_core", "assess", *options.split(), "--brief"]
+    reading, writing = os.pipe()
+    os.close(reading)
+    streams = {"stderr": subprocess.PIPE} | dict.fromkeys(closed, writing)
+    ended = subprocess.run([*command, "--out=out"], **streams, check=False)
+    os.close(writing)
+    assert ended.returncode == 0
+    assert b"Error" not in (ended.stderr or b"")
+    assert assess(f"{options} --out unbroken") == 0
+    assert contents("out")["items.csv"] == contents("unbroken")["items.csv"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs SIGHUP")
+def test_a_hangup_interrupts_once_and_not_at_all_under_nohup():
+    with as_ctrl_c("SIGHUP"):
+        with pytest.raises(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGHUP)
+        signal.raise_signal(signal.SIGHUP)
+    usual = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    try:
+        with as_ctrl_c("SIGHUP"):
+            assert signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+    finally:
+        signal.signal(signal.SIGHUP, usual)

@@ -35,9 +35,29 @@ def _take(count: int) -> Any:
         pool.submit(int).result()
         return pool
     one_thread = {f"{library}_THREADS": "1" for library in _LIBRARIES}
-    return ProcessPoolExecutor(
-        count, timeout=IDLE_SECONDS, initializer=_enlist, initargs=(os.getpid(),), env=one_thread
-    )
+    with _deaf_to_hangups():
+        pool = ProcessPoolExecutor(
+            count,
+            timeout=IDLE_SECONDS,
+            initializer=_enlist,
+            initargs=(os.getpid(),),
+            env=one_thread,
+        )
+        pool.submit(int)  # which starts the processes
+    return pool
+
+
+@contextmanager
+def _deaf_to_hangups() -> Iterator[None]:
+    """Processes started within inherit that: a closing terminal is for their parent to handle."""
+    if not hasattr(signal, "SIGHUP"):
+        yield
+        return
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGHUP})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
 
 
 def _enlist(parent: int) -> None:
