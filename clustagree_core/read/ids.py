@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from clustagree_core._support.arrays import Mask
+from clustagree_core._support.wording import words_of
 from clustagree_core.read.grids.cells import as_text, holds_numbers, matches
 from clustagree_core.read.grids.grid import Column, Sheet
 
@@ -59,6 +61,8 @@ def find_id_column(sheet: Sheet, candidates: Sequence[int]) -> int | None:
         return None
     headings, columns = sheet.headings, sheet.columns
     first, last = candidates[0], candidates[-1]
+    if first != last and matches(as_text(columns[first][:50]), "-?[0-9]{16,}").mean() > 0.9:
+        return find_id_column(sheet, candidates[1:]) or first  # hashes name nothing to a reader
     if is_id_heading(headings[first]):
         return first
     if _POSITION.fullmatch(headings[first]):  # as in BED files, the name follows the position
@@ -69,7 +73,9 @@ def find_id_column(sheet: Sheet, candidates: Sequence[int]) -> int | None:
         j for j in candidates if not holds_numbers(columns[j]) and distinct_share(columns[j]) > 0.5
     )
     if not holds_numbers(columns[first]):
-        return next(names, first)
+        worded = (j for j in candidates if is_id_heading(words_of(headings[j])))
+        finer = (j for j in worded if distinct_share(columns[j]) > distinct_share(columns[first]))
+        return next(chain(names, (j for j in finer if not holds_numbers(columns[j]))), first)
     if is_id_heading(headings[last], strictly=True):
         return last
     if is_row_numbers(columns[first]):  # prefer a column of names, but not one of labels

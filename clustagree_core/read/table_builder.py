@@ -16,7 +16,7 @@ from clustagree_core.errors import InputError
 from clustagree_core.read import rows
 from clustagree_core.read.columns.glance import Glance
 from clustagree_core.read.columns.samples import Choice, choose_samples
-from clustagree_core.read.grids.cells import as_labels, as_text, holds_numbers
+from clustagree_core.read.grids.cells import as_labels, as_text, holds_numbers, is_word
 from clustagree_core.read.grids.grid import Column, Sheet
 from clustagree_core.read.ids import find_id_column, is_label_heading, is_row_numbers, spoiled_ids
 from clustagree_core.read.intensities import are_intensities
@@ -54,7 +54,11 @@ def build_table(sheet: Sheet, layout: Layout, id_candidates: Sequence[int] | Non
         numeric = [j for j in others if j not in labels and _may_be_sample(sheet, j, id_at)]
         if numeric:
             glance = Glance.at([sheet.columns[j] for j in numeric])
-            choice = choose_samples(sheet.name, [names[j] for j in numeric], glance, layout)
+            known = [sheet.measures[j] for j in numeric] if sheet.measures else []
+            choice = choose_samples(sheet.name, [names[j] for j in numeric], glance, layout, known)
+            choice = choice.without(
+                [at for at in choice.unsure if _has_words(sheet.columns[numeric[at]])]
+            )
     if not (samples := [numeric[at] for at in choice.samples]):
         raise _no_samples(sheet.name, names, [names[j] for j in numeric])
     notes = [*sheet.notes, *_choice_notes(choice, [names[j] for j in numeric])]
@@ -70,7 +74,8 @@ def build_table(sheet: Sheet, layout: Layout, id_candidates: Sequence[int] | Non
         (sheet, id_cells), values = _only(sheet, id_cells, genes), np.asfortranarray(values[genes])
         ids = list(compress(ids, genes))
     id_heading = "" if id_at is None else sheet.headings[id_at]
-    intensities = not choice.doubt and are_intensities(id_heading, list(cells), values)
+    measured_as = [sheet.measures[j] for j in samples] if sheet.measures else list(cells)
+    intensities = not choice.doubt and are_intensities(id_heading, ids, measured_as, values)
     if intensities and (zeros := values == 0).any():
         values[zeros] = np.nan
         notes.append(f"These are intensities, so {counted(int(zeros.sum()), 'zero')} became gaps.")
@@ -212,6 +217,11 @@ def _may_be_sample(sheet: Sheet, j: int, id_at: int | None) -> bool:
     return holds_numbers(column)
 
 
+def _has_words(column: Column) -> bool:
+    """In a column that stands apart from the samples, a word settles the matter."""
+    return any(map(is_word, as_text(column).unique().to_pylist()))
+
+
 def _is_empty(column: Column) -> bool:
     return all(cell == "" for cell in as_labels(column).unique()[:2].to_pylist())
 
@@ -235,7 +245,13 @@ def _row_notes(cells: Column, ids: Sequence[str], skipped: Sequence[SkippedRow])
                 "rows. To get the names back, export the table again with that column as text."
             )
         )
-    if repeated := _repeated(ids):
+    if 2 * len(set(ids)) < len(ids):
+        yield Caution(
+            f"The {len(ids):,} rows have only {counted(len(set(ids)), 'name')}, such as "
+            f"{quoted(ids[0])}, and were kept as separate rows. If these are not the genes, "
+            "choose their column (--id-column)."
+        )
+    elif repeated := _repeated(ids):
         yield f"Gene names that repeat were kept as separate rows: {listed(repeated)}."
 
 

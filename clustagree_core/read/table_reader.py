@@ -11,9 +11,10 @@ from clustagree_core._support.wording import listed, quoted
 from clustagree_core.errors import InputError
 from clustagree_core.read.formats.annotated_data import HDF5_MAGIC, read_h5ad
 from clustagree_core.read.formats.tables import table_sheet
-from clustagree_core.read.grids.cells import is_number
+from clustagree_core.read.grids.cells import holds_numbers, is_number
 from clustagree_core.read.grids.grid import Column, Grid, Sheet
 from clustagree_core.read.grids.long import widened
+from clustagree_core.read.grids.long_roles import names_samples
 from clustagree_core.read.grids.sheet import top_rows
 from clustagree_core.read.grids.side_by_side import side_by_side
 from clustagree_core.read.grids.source import Source
@@ -33,7 +34,7 @@ def read_table(source: Source, layout: Layout = _DETECTED) -> Table:
     if source.data.startswith(HDF5_MAGIC):
         return read_h5ad(source, layout)
     if source.parts:
-        return _built(joined_sheet(source, layout), layout)
+        return _built(joined_sheet(source, layout), replace(layout, id_column=None))
     grid, table = _first_table(grids_of(source, layout.sheet), layout)
     notes, format = table.notes, table.format
     if format == grid.format and any(row.id == "__no_feature" for row in table.skipped):
@@ -49,6 +50,8 @@ def read_table(source: Source, layout: Layout = _DETECTED) -> Table:
 def joined_sheet(source: Source, layout: Layout) -> Sheet:
     grids = (next(grids_of(part, layout.sheet)) for part in source.parts)
     sheets = [table_sheet(grid, layout.heading_row) for grid in grids]
+    if layout.id_column is not None:
+        sheets = [replace(own, id_at=choose_id_column(own, layout, ())) for own in sheets]
     return side_by_side(source.name, [part.name for part in source.parts], sheets)
 
 
@@ -91,9 +94,17 @@ def _as_wide(sheet: Sheet, layout: Layout, names_at: int | None) -> Sheet | None
     if sheet.id_at is not None or not set(layout.columns or ()).isdisjoint(sheet.headings):
         return None
     names = None if names_at is None else sheet.columns[names_at]
-    if names is not None and distinct_share(names) > 0.5 and not is_row_numbers(names):
+    # What is left of a data frame's row numbers, after R has filtered it, has gaps.
+    numbering = (
+        names_at is not None
+        and sheet.headings[names_at] in ("", "X")
+        and holds_numbers(names)
+        and any(map(names_samples, sheet.headings))
+    )
+    numbering = numbering or (names is not None and is_row_numbers(names))
+    if names is not None and distinct_share(names) > 0.5 and not numbering:
         return None
-    named = layout.id_column is not None and not is_row_numbers(names)
+    named = layout.id_column is not None and not numbering
     return widened(sheet, names_at if named else None)
 
 

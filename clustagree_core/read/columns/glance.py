@@ -105,6 +105,13 @@ class Glance:
         best = correlations.max(axis=1)
         return best, float(np.median(best[samples]))
 
+    def lies_between(self, column: int, low: int, high: int) -> bool:
+        own, below, above = self.values[:, [column, low, high]].T
+        rows = np.isfinite(own + below + above) & (above != 0)
+        return bool(
+            rows.sum() >= FEWEST_ROWS and ((below <= own) & (own <= above))[rows].mean() > 0.97
+        )
+
     def is_summary(self, column: int, samples: Ints) -> bool:
         """Whether it is each row's median, extreme or spread, or a mean of some of the samples."""
         own, others = self.values[:, column], self.values[:, samples[samples != column]]

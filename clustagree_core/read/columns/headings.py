@@ -18,7 +18,7 @@ _OF_GENE = re.compile(
 )
 _TEST = re.compile(
     r"\b(?:[pq] ?val(?:ue)?s?|p ?adj(?:ust(?:ed)?)?|adj ?p|fdr|lfc ?se|base ?mean|ave ?expr"
-    r"|std ?(?:dev|err)|stdev|sem|statistic)\b|^log ?cpm$"
+    r"|std ?(?:dev|err(?:or)?)|stdev|sem|statistic)\b|^log ?cpm$"
 )
 _SPREAD = re.compile(r"\b(?:sd|se|cv)\b")  # SD is also a growth medium
 _SUMMARY = re.compile(r"\b(?:log ?2? ?fc|fold ?change|lfc|mean|average|avg|median)\b")

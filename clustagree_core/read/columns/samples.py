@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
+from typing import Self
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from clustagree_core._support.wording import listed, quoted, words_of
 from clustagree_core.errors import InputError
 from clustagree_core.read.columns.glance import Glance, evenly
 from clustagree_core.read.columns.headings import in_families, named_as_statistics, stems
-from clustagree_core.read.columns.measures import intended, measures_among
+from clustagree_core.read.columns.measures import QUANTITY, intended, measures_among
 from clustagree_core.read.design.design import CONTROL
 from clustagree_core.read.names import match_names
 from clustagree_core.read.table import Layout
@@ -37,8 +38,17 @@ class Choice:
     measure: str = ""
     doubt: str = ""  # why the user must choose before any analysis
 
+    def without(self, outsiders: list[int]) -> Self:
+        samples, unsure = (
+            [at for at in own if at not in outsiders] for own in (self.samples, self.unsure)
+        )
+        return replace(self, samples=samples, unsure=unsure) if samples else self
 
-def choose_samples(file: str, names: Sequence[str], glance: Glance, layout: Layout) -> Choice:
+
+def choose_samples(
+    file: str, names: Sequence[str], glance: Glance, layout: Layout, known: Sequence[str] = ()
+) -> Choice:
+    """`known` is the measure of each column, where a long table has shown them to be samples."""
     measure = layout.measure
     if found := one_sample_counts(names):
         return Choice(
@@ -46,8 +56,11 @@ def choose_samples(file: str, names: Sequence[str], glance: Glance, layout: Layo
             doubt=f"{file} is {found[0]}'s table for one sample: its columns are different "
             "measures of it. Give the files of all the samples together.",
         )
-    columns: Ints = np.flatnonzero(~named_as_statistics(names))
-    measures = measures_among(names, glance, columns)
+    if len(kinds := dict.fromkeys(known)) == 1 and (not measure or match_names([measure], kinds)):
+        return Choice(list(range(len(names))))
+    columns: Ints = np.flatnonzero(~named_as_statistics(names) & ~_limits(names, glance))
+    measures: dict[str, Ints] = {kind: np.flatnonzero(np.array(known) == kind) for kind in kinds}
+    measures = measures or measures_among(names, glance, columns)
     on_offer = {name: own.tolist() for name, own in measures.items()}
     if measure is not None and not (measure := match_names([measure], measures).get(measure)):
         has = f"Choose one of {listed(measures, most=20)}." if measures else "It has only one."
@@ -58,7 +71,7 @@ def choose_samples(file: str, names: Sequence[str], glance: Glance, layout: Layo
             "Choose the measure (--measure)."
         )
         return Choice(sorted(chain(*on_offer.values())), measures=on_offer, doubt=doubt)
-    if not len(columns := measures[measure] if measure else columns) or layout.keep_odd:
+    if not len(columns := measures[measure] if measure else columns) or layout.keep_odd or known:
         return Choice(columns.tolist(), [], on_offer, measure or "")
     own_names = [names[column] for column in columns.tolist()]
     own_stems: Texts = np.array(stems(own_names), object)
@@ -75,10 +88,23 @@ def one_sample_counts(names: Sequence[str]) -> tuple[str, int] | None:
     return next(((p, columns[counts]) for p, counts in written if counts in columns), None)
 
 
+def _limits(names: Sequence[str], glance: Glance) -> Mask:
+    """Pairs such as `FPKM_lo` and `FPKM_hi`, between which their neighbour always lies."""
+    found, lengths = np.zeros(len(names), bool), [len(words_of(name).split()) for name in names]
+    for at in range(len(names) - 2):
+        for own, low, high in ((at, at + 1, at + 2), (at + 1, at, at + 2)):
+            if lengths[own] < lengths[low] == lengths[high] and glance.lies_between(own, low, high):
+                found[[low, high]] = True
+    return found
+
+
 def _family(names: Sequence[str], own_stems: Texts, glance: Glance) -> tuple[Mask, Mask]:
     """The samples, and those of them for which the evidence is mixed."""
     counts = Counter(own_stems)
     numbered = np.array([counts[stem] > 1 for stem in own_stems])
+    if not glance.is_evidence and numbered.any() and all(map(QUANTITY.search, own_stems[numbered])):
+        quantities = np.array([bool(QUANTITY.search(stem)) for stem in own_stems])
+        return quantities, quantities & ~numbered
     core = _largest_kind(glance, np.where(numbered, 2, 1) * np.where(glance.bounded, 0.2, 1))
     usual = glance.usual(core)
     likeness, usual_likeness = glance.likeness(core)

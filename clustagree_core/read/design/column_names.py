@@ -260,7 +260,9 @@ def _read_bare_times(readings: list[_Reading]) -> None:
         elif times == set(range(len(times))):  # one series is likelier channels or cells
             possible += members if len(series) > 1 else []
         elif could_be_schedule(times):
-            plain = 0 in times or all(t % 5 == 0 for t in times) or any(t % 1 for t in times)
+            # 1.5 and 0.25 are times, but 2.1, 2.2 and 3.1 may be cultures and their replicates.
+            plain = 0 in times or all(t % 5 == 0 for t in times)
+            plain = plain or any(t % 1 in (0.25, 0.5, 0.75) for t in times)
             if plain and not _SERIAL_STEM.search(stem):
                 sure += members
             elif not _SERIAL_STEM.search(stem) or stem == "P":

@@ -10,14 +10,17 @@ from clustagree_core._support.wording import Caution
 from clustagree_core.errors import InputError
 from clustagree_core.read.formats.cls import is_cls
 from clustagree_core.read.formats.geo import geo_sheet
+from clustagree_core.read.grids.cells import is_number, is_word
 from clustagree_core.read.grids.grid import JUDGED_COLUMNS, Grid, Row, Sheet, as_rows
 from clustagree_core.read.grids.header_rows import Header, filled_length, table_header
 from clustagree_core.read.grids.sheet import to_sheet, top_rows
+from clustagree_core.read.ids import is_id_heading
 
 _FEATURE_COUNTS = ["Geneid", "Chr", "Start", "End", "Strand", "Length"]
 _CLUSTER_COLUMNS = {"GID", "GWEIGHT", "GORDER"}
 _CLUSTER_ROWS = {"AID", "EWEIGHT", "EORDER"}
 _PERSEUS_ROW = re.compile(r"#!\{(.*?)\}(.*)")
+_MASS = re.compile(r"(?i)m/?z\b|mass|adduct")
 _STAR_HEADINGS = ("gene", "unstranded", "stranded_first", "stranded_second")
 
 
@@ -26,9 +29,11 @@ def table_sheet(grid: Grid, heading_row: int | None = None) -> Sheet:
     if heading_row is not None:
         return _headed_at(grid, heading_row)
     _refuse_others(grid.name, head)
-    for read in (geo_sheet, _perseus, _gct, _res, _pcl_or_cdt, _feature_counts, _star):
+    for read in (geo_sheet, _perseus, _gct, _res, _pcl_or_cdt, _feature_counts, _star, _stepped):
         if sheet := read(grid, head):
             return sheet
+    if "X.2" in head[0] and len(head) > 1 and "" in head[1]:  # R's names for blanks in a top row
+        head[0] = [re.sub(r"^X(\.\d+)?$", "", cell) for cell in head[0]]
     return to_sheet(grid, head, table_header([row[:JUDGED_COLUMNS] for row in head]))
 
 
@@ -151,6 +156,24 @@ def _star(grid: Grid, head: list[Row]) -> Sheet | None:
     if len(sheet.columns) == 4 and len(set(head[0][1:4])) == 1:
         return replace(sheet, headings=_STAR_HEADINGS, notes=())
     return sheet
+
+
+def _stepped(grid: Grid, head: list[Row]) -> Sheet | None:
+    """MS-DIAL's layout: rows about the samples, each named above the last annotation column."""
+    main = next((i for i, row in enumerate(head) if row[0]), 0)
+    leads = {next((j for j, cell in enumerate(row) if cell), 0) for row in head[:main]}
+    if len(leads) != 1 or not (lead := leads.pop()) or not all(map(is_word, head[main][:lead])):
+        return None
+    above = [row[lead:] for row in head[:main] if len(row) > lead + 2]
+    if not any(is_word(row[0]) and all(map(is_number, row[1:])) for row in above):
+        return None
+    named = [[row[lead], *[""] * lead, *row[lead + 1 :]] for row in head[:main]]
+    id_at = next((j for j in range(lead + 1) if is_id_heading(head[main][j])), None)
+    header = Header(main + 1, main, tuple(range(main)), id_at=id_at, first_sample=lead + 1)
+    sheet = to_sheet(grid, named + head[main:], header)
+    headings = tuple("".join(head[main][j : j + 1]) for j in sheet.places)
+    of_ions = any(map(_MASS.search, headings[:lead]))
+    return replace(sheet, headings=headings, measures=("intensity",) * len(headings) * of_ions)
 
 
 def _checked(sheet: Sheet, n_rows: int, n_samples: int) -> Sheet:

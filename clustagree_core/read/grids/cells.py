@@ -14,7 +14,7 @@ from clustagree_core.read.grids.grid import Column
 # "-" and "none" are gaps among numbers, but can be real labels.
 _NO_LABEL = {"", "na", "n/a", "nan", "null", "<na>", "#n/a"}
 _GAPS = _NO_LABEL | {"none", "missing", "n.a.", "-nan", "#na", "\\n", ".", "?", "-", "--", "–", "—"}
-_GAPS |= {"#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!", "#nv"}
+_GAPS |= {"#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!", "#nv", "---"}
 _GAPS |= {"filtered", "n.d.", "n/d", "n/f", "not detected", "undetermined", "<lod", "<loq", "blq"}
 _USUAL_GAPS = pa.array(["", "NA", "#N/A", "null"])
 

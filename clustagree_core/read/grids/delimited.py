@@ -77,13 +77,15 @@ def _sniff(text: bytes) -> str:
     telling = (line[:400] for line in _lines(text) if line.strip() and line[0] not in "#!^")
     lines = list(islice(telling, 30))
 
-    def merit(delimiter: str) -> tuple[bool, int, int]:
+    def merit(delimiter: str) -> tuple[bool, int, bool, int]:
         rows = [next(_reader([line], delimiter), []) for line in lines if delimiter in line]
         rows = [row for row in rows if len(row) > 1]
         splits_most = 2 * len(rows) > len(lines)
         return (
             splits_most and delimiter == "\t",
             max(map(_numbers_if_most, rows[-5:])) if splits_most else 0,
+            # Long lines were cut and are uneven, but only a separator is all over the headings too.
+            delimiter != " " and sum(len(row) > 5 for row in rows) == len(lines),
             # Titles and notes have spaces too, so spaces need twice the support.
             max(Counter(map(len, rows)).values(), default=0) * (1 if delimiter == " " else 2),
         )

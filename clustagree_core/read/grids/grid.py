@@ -75,6 +75,7 @@ class Sheet:
     format: str = "data frame"
     id_at: int | None = None  # the id column, if the format fixes it
     annotations: frozenset[int] = frozenset()  # columns that the format says are no samples
+    measures: tuple[str, ...] = ()  # of each column, if it is known that all are samples
     places: tuple[int, ...] = ()  # of the columns in the grid
     heading_line: int = 0  # 0 when there is none
     subheadings: pd.DataFrame = field(default_factory=pd.DataFrame)  # one row for each column

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
 from clustagree_core.read.grids.cells import is_gap, is_number, is_word
@@ -68,6 +68,9 @@ def table_header(rows: list[Row]) -> Header:
     def is_numeric(i: int) -> bool:
         return not is_wordy(i) and count(i, is_number) >= max(len(numeric) / 2, 1)
 
+    def merged_above(top: int) -> list[int]:
+        return [*takewhile(lambda i: _are_merged(rows[i], numeric), range(top - 1, -1, -1))][::-1]
+
     if (headed := next((i for i in used if _is_id_row(rows[i]) and is_wordy(i)), None)) is not None:
         # Short lines above plain headings, such as "Year,2024", are titles.
         used = [i for i in used if i >= headed or filled_length(rows[i]) > 2]
@@ -83,7 +86,8 @@ def table_header(rows: list[Row]) -> Header:
     elif below and _are_numeric_headings(rows[first], below, numeric):
         block, main = [first], first
     else:
-        return _without_plain_headings(rows, used, first, max(numeric))
+        found = _without_plain_headings(rows, used, first, max(numeric))
+        return replace(found, others=tuple(merged_above(found.main or 0)))
 
     def is_subheading(i: int) -> bool:
         lead = next(filter(None, rows[i]))
@@ -93,8 +97,7 @@ def table_header(rows: list[Row]) -> Header:
         return i == main or bool(named) or _is_id_row(rows[i])
 
     header = list(takewhile(is_subheading, (i for i in used if i >= block[0])))
-    merged = takewhile(lambda i: _are_merged(rows[i], numeric), range(block[0] - 1, -1, -1))
-    header = sorted({*merged, *header, main})
+    header = sorted({*merged_above(block[0]), *header, main})
     return Header(header[-1] + 1, main, tuple(i for i in header if i != main))
 
 
