@@ -200,6 +200,7 @@ def test_designs_are_stated_back(names, line):
         "1 2 3 4",
         "wt_0 wt_1 wt_2 ko_0 ko_1 ko_2",
         "3M 6M 12M",
+        "0 28499 13688 66439",
         "Media_2.1 Media_2.2 Media_3.2 Exo_2.1 Exo_2.2 Exo_3.1 Exo_3.2",
         "6h 1w 1m",
         "E10.5 E12.5 E14.5 E16.5 P0 P7",

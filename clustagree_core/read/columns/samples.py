@@ -90,11 +90,12 @@ def one_sample_counts(names: Sequence[str]) -> tuple[str, int] | None:
 
 def _limits(names: Sequence[str], glance: Glance) -> Mask:
     """Pairs such as `FPKM_lo` and `FPKM_hi`, between which their neighbour always lies."""
-    found, lengths = np.zeros(len(names), bool), [len(words_of(name).split()) for name in names]
+    found, words = np.zeros(len(names), bool), [words_of(name).split() for name in names]
     for at in range(len(names) - 2):
         for own, low, high in ((at, at + 1, at + 2), (at + 1, at, at + 2)):
-            if lengths[own] < lengths[low] == lengths[high] and glance.lies_between(own, low, high):
-                found[[low, high]] = True
+            paired = len(words[own]) < len(words[low]) == len(words[high])
+            if paired and len({*words[low]} - {*words[high]}) == 1:
+                found[[low, high]] |= glance.lies_between(own, low, high)
     return found
 
 

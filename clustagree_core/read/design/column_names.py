@@ -253,7 +253,7 @@ def _read_bare_times(readings: list[_Reading]) -> None:
         if len(times) < 3 or min(times) >= 1000 or _ENDS_IN_AMOUNT.search(stem):
             continue
         if not stem:
-            if could_be_schedule(times):
+            if could_be_schedule(times) and max(times) < 20_000:  # two weeks in minutes
                 sure += members
             elif min(times) < 100:
                 possible += members
