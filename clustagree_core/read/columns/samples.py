@@ -42,7 +42,8 @@ class Choice:
         samples, unsure = (
             [at for at in own if at not in outsiders] for own in (self.samples, self.unsure)
         )
-        return replace(self, samples=samples, unsure=unsure) if samples else self
+        has_family = len(samples) - len(unsure) >= 3  # or else nothing is outside one
+        return replace(self, samples=samples, unsure=unsure) if has_family else self
 
 
 def choose_samples(
@@ -94,7 +95,7 @@ def _limits(names: Sequence[str], glance: Glance) -> Mask:
     for at in range(len(names) - 2):
         for own, low, high in ((at, at + 1, at + 2), (at + 1, at, at + 2)):
             paired = len(words[own]) < len(words[low]) == len(words[high])
-            if paired and len({*words[low]} - {*words[high]}) == 1:
+            if paired and sum(map(str.__ne__, words[low], words[high])) == 1:
                 found[[low, high]] |= glance.lies_between(own, low, high)
     return found
 
