@@ -17,18 +17,7 @@ from clustagree_core.pipeline.saved.write import to_saved
 from clustagree_core.progress import Progress
 from tests.dashboard.browser import Visitor, chromium, dashboard
 
-PAGES = (
-    "Agreement",
-    "Genes",
-    "Clusters",
-    "Differences",
-    "Pictures",
-    "Export",
-    "Data",
-    "Sample sheet",
-    "Methods",
-    "Run",
-)
+PAGES = ("Histograms", "Flagged genes", "Clusters", "Export", "Upload", "Methods", "Run")
 _COUNT_SCRIPT_RUNS = """() => {
     const app = document.querySelector('[data-test-script-state]');
     window.finished = 0;
@@ -56,24 +45,27 @@ def measure(visitor: Visitor, saved: Path) -> dict[str, float]:
     page.evaluate(_COUNT_SCRIPT_RUNS)
     start = time.perf_counter()
     visitor.upload("Expression table", saved)
-    visitor.go("Agreement")
+    visitor.go("Histograms")
     visitor.sees("All the numbers")
     found = {"Upload a saved analysis, to the verdict": time.perf_counter() - start}
 
     def go(title: str) -> float:
-        return timing(page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True).click)
+        return timing(visitor.menu_entry(title).click)
 
     rounds = [{title: go(title) for title in (*PAGES[1:], PAGES[0])} for _ in range(3)]
     for title in PAGES:
         found[f"Open {title}"] = median(each[title] for each in rounds)
     found["The slowest first visit"] = max(rounds[0].values())
-    for title in ("Agreement", "Genes"):
-        visitor.go(title)
+    for title, view in (("Histograms", None), ("Flagged genes", "Overview")):
+        visitor.go(title, view)
         clicks = [timing(visitor.button(alpha).click) for alpha in ("0.01", "0.1", "0.05")]
         found[f"Change alpha on {title}"] = median(clicks)
+    visitor.view("List")
     table = page.get_by_test_id("stDataFrame").first
-    ticks = (partial(table.click, position={"x": 16, "y": 49 + 28 * row}) for row in (1, 2, 3))
-    found["Select a gene"] = median(map(timing, ticks))
+    clicks_on_names = (
+        partial(table.click, position={"x": 40, "y": 49 + 28 * row}) for row in (1, 2, 3)
+    )
+    found["Select a gene"] = median(map(timing, clicks_on_names))
     return found
 
 

@@ -1,36 +1,25 @@
-import streamlit as st
-
-from clustagree_core.present import sentences
-from clustagree_core.present.figures.histograms import global_histogram
-from clustagree_core.present.tables import comparison_table
-from pages.shared.choosing import summaries
-from pages.shared.navigation import enter_page, link, next_step
-from pages.shared.steps import require_analysis
-from pages.shared.text import literal
-from pages.shared.verdicts import show_verdicts
-from pages.shared.widgets import alpha_control, chart, glossary
+from pages.shared.header import Header
+from pages.shared.navigation import enter_page
+from pages.shared.robustness import show_robustness
+from pages.shared.steps import require_analysis, require_data, require_study
+from pages.views.differences import show_differences
+from pages.views.histograms import show_histograms
 
 enter_page()
-st.title("Agreement")
-study, analysis = require_analysis()
-items = analysis.prepared.items
+header = Header("Histograms")
+onward = f"See which {require_data().settings.items} to distrust"
+view = header.choose_view("agreement", ["Verdict", "Differences", "Robustness"])
 
-show_verdicts(analysis)
-if any(verdict.close_call for verdict in analysis.verdicts.values()):
-    link("run", "Add more runs")
+if view == "Robustness":
+    study = require_study()
+else:
+    study, analysis = require_analysis()
+header.lead_to("genes", onward)
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    alpha_control(study)
-    glossary(sentences.verdict_meanings(analysis) | summaries(study))
-    st.space("stretch")
-    next_step("genes", f"See which {items} to distrust")
-
-for position, names in enumerate(analysis.on_equal_items() or [[]]):
-    if coverage := sentences.coverage_sentence(analysis, names):
-        st.markdown(f"**{literal(coverage)}**")
-    chart(global_histogram(analysis, names), f"global {position}")
-st.caption(sentences.global_legend(analysis))
-
-with st.expander("All the numbers"):
-    st.dataframe(comparison_table(analysis), hide_index=True)
-    st.markdown("\n".join(f"- {line}" for line in sentences.number_notes(analysis)))
+with header.view_area():
+    if view == "Verdict":
+        show_histograms(study, analysis)
+    elif view == "Differences":
+        show_differences(analysis)
+    else:
+        show_robustness(study)

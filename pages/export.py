@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -6,27 +7,40 @@ from clustagree_core.export.command import repeat_command
 from clustagree_core.export.files import GENE_LISTS, REPORT, WORKBOOK, exports, to_zip
 from clustagree_core.export.paragraph import CITATION, methods_paragraph
 from clustagree_core.pipeline.saved.manifest import SAVED_NAME
+from pages.shared import session
+from pages.shared.downloads import download, latest_result
+from pages.shared.header import Header
 from pages.shared.navigation import enter_page
 from pages.shared.steps import require_analysis
-from pages.shared.widgets import download
 
 enter_page()
-st.title("Export")
+Header("Export")
 study, analysis = require_analysis()
-files = exports(study, analysis)
+workspace = session.workspace()
+
+
+def files() -> dict[str, Callable[[], bytes]]:
+    return exports(*(latest_result(workspace) or (study, analysis)))
+
+
+def build(name: str) -> bytes:
+    return files()[name]()
+
 
 OFFERS = {
     "Report": (REPORT, "Verdicts, figures and methods in one page that opens offline."),
-    "Saved analysis": (SAVED_NAME, "Load it on the Data page to carry on, with no new run."),
+    "Saved analysis": (SAVED_NAME, "Load it on the Upload page to carry on, with no new run."),
     "Excel workbook": (WORKBOOK, "Every table, with a row for each row of your input."),
     "Lists (GMT)": (GENE_LISTS, "The clusters and their cores, for enrichment tools."),
 }
 for column, (label, (name, about)) in zip(st.columns(4, border=True), OFFERS.items(), strict=True):
     with column:
-        download(label, files[name], name, type="primary" if name == REPORT else "secondary")
+        download(
+            label, partial(build, name), name, type="primary" if name == REPORT else "secondary"
+        )
         st.caption(about)
 with st.container(horizontal=True, vertical_alignment="center"):
-    download("Everything, with CSV files (zip)", partial(to_zip, files), "clustagree-results.zip")
+    download("Everything, with CSV files (zip)", lambda: to_zip(files()), "clustagree-results.zip")
     st.caption("For any figure as SVG, point at it and click the camera.")
 
 with st.expander("A paragraph for your methods section"), st.container(key="prose"):

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -5,22 +6,25 @@ import pandas as pd
 import streamlit as st
 
 from clustagree_core.interpret.enrichment.functions import find_functions
+from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.present.enrichment import BACKGROUNDS, HIT_RATE_LEGEND, describe_functions
 from clustagree_core.present.figures.enrichment import enrichment_figure, enrichment_legend
 from clustagree_core.read.grids.source import Source
 from clustagree_core.read.inputs import BETWEEN_ORIGINS, Inputs
 from pages.shared import session
-from pages.shared.navigation import enter_page, next_step
+from pages.shared.downloads import up_to_date
+from pages.shared.header import Header
+from pages.shared.navigation import enter_page
 from pages.shared.steps import require_analysis, require_data
+from pages.shared.tables import download_table, show_table
 from pages.shared.text import literal
-from pages.shared.widgets import action_button, chart, choice, download_table, upload
+from pages.shared.widgets import action_button, chart, choice, upload
 
 FILES = {
     "gene_sets": ("Gene sets", "GMT, GMX, GAF with OBO, or a table of gene and set"),
     "descriptions": ("Gene descriptions", "optional: id, then symbol or description"),
 }
 TESTED = {"all": "All", "core": "Core only"}
-MOST_ROWS = 5000
 COLUMNS: dict[str, Any] = {
     "id": "Gene",
     "cluster": st.column_config.NumberColumn("Cluster"),
@@ -41,7 +45,7 @@ COLUMNS: dict[str, Any] = {
     "p_value": st.column_config.NumberColumn("p", format="%.1e"),
     "adjusted_p": st.column_config.NumberColumn("Adjusted p", format="%.1e"),
     "genes": st.column_config.TextColumn("Genes", width="large"),
-    **dict.fromkeys(["rank", "kind", "background_size"]),  # only in the downloads
+    **dict.fromkeys(["rank", "kind", "background_size"]),  # only in the exported files
 }
 
 
@@ -73,27 +77,29 @@ def file_controls(inputs: Inputs) -> None:
     )
 
 
-def show_table(table: pd.DataFrame) -> None:
-    unnamed = {} if table["cluster_name"].any() else {"cluster_name": None}
-    st.dataframe(table.head(MOST_ROWS), hide_index=True, column_config=COLUMNS | unnamed)
-    if len(table) > MOST_ROWS:
-        st.caption(f"The first {MOST_ROWS:,} of {len(table):,} rows. The download has them all.")
+def latest(analysis: Analysis, part: str) -> Callable[[], pd.DataFrame]:
+    return up_to_date(analysis, lambda result: getattr(find_functions(result), part))
+
+
+def show_part(analysis: Analysis, part: str, legend: str = "") -> None:
+    unnamed = {} if analysis.settings.names else {"cluster_name": None}
+    show_table(latest(analysis, part), f"{part}.csv", COLUMNS | unnamed, legend=legend)
 
 
 enter_page()
-st.title("Function")
+header = Header("Function")
 study = require_data()
 if study.settings.items == "samples":
     st.info(
         "This page finds what the genes of a cluster do, and you are clustering samples. To use "
-        "it, choose genes on the Data page. What the markers of samples do is on the Clusters page."
+        "it, choose genes on the Upload page. What the markers of samples do is on the Clusters page."
     )
-    next_step("export", "Export the results")
+    header.lead_to("export", "Export the results")
     st.stop()
 if not study.inputs.gene_sets:
     st.markdown("Add gene sets to see what each cluster does, and what its unknown genes may do.")
     file_controls(study.inputs)
-    next_step("export", "Skip to the export")
+    header.lead_to("export", "Skip to the export")
     st.stop()
 
 study, analysis = require_analysis()
@@ -104,17 +110,15 @@ told = describe_functions(analysis, functions)
 if not functions.n_matched:
     st.warning(literal(told.matching))
     file_controls(study.inputs)
-    next_step("export", "Skip to the export")
+    header.lead_to("export", "Skip to the export")
     st.stop()
 
-say = st.info if functions.significant.empty else st.success
-say(f"{literal(told.finding)}  \n:small[{literal(told.matching)}]")
-
+header.lead_to("export", "Export the results")
 with st.container(horizontal=True, vertical_alignment="bottom"):
     choice(study, "enrich", TESTED)
     choice(study, "background", BACKGROUNDS, width=290)
-    st.space("stretch")
-    next_step("export", "Export the results")
+say = st.info if functions.significant.empty else st.success
+say(f"{literal(told.finding)}  \n:small[{literal(told.matching)}]")
 
 if figure := enrichment_figure(analysis):
     chart(figure, "enrichment")
@@ -123,14 +127,12 @@ if figure := enrichment_figure(analysis):
 st.subheader("Hypotheses for unknown genes", anchor=False)
 st.markdown(literal(told.suggesting))
 if len(functions.suggestions):
-    show_table(functions.suggestions)
-    st.caption(HIT_RATE_LEGEND)
-    download_table("Download the hypotheses", functions.suggestions, "suggestions.csv")
+    show_part(analysis, "suggestions", HIT_RATE_LEGEND)
 
 with st.expander("All the numbers"):
     if functions.significant.empty:
         st.caption("None of these is significant.")
-    show_table(functions.significant if len(functions.significant) else functions.enrichment)
-    download_table("Download every overlap", functions.enrichment, "enrichment.csv")
+    show_part(analysis, "significant" if len(functions.significant) else "enrichment")
+    download_table("Download every overlap", latest(analysis, "enrichment"), "enrichment.csv")
 with st.expander("Change the gene sets or descriptions"):
     file_controls(study.inputs)

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from clustagree_core.server.examples import EXAMPLES
-from pages.shared.navigation import enter_page, next_step
+from pages.shared.navigation import enter_page, link, next_step
 from pages.shared.recent import recent_analyses
 from pages.shared.steps import example_button
 
@@ -16,6 +16,7 @@ st.markdown(
 with st.container(horizontal=True, vertical_alignment="center"):
     example_button(EXAMPLES[0], "Show me an example")
     next_step("data", "Load my data", primary=False)
+    link("simulation", "See how it works, on simulated data")
 
 recent_analyses()
 

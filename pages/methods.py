@@ -1,94 +1,15 @@
-from functools import partial
+from pages.shared.header import Header
+from pages.shared.navigation import enter_page
+from pages.shared.steps import require_study
+from pages.views.choose_k import show_choose_k
+from pages.views.method_choice import show_method_choice
 
-import streamlit as st
-
-from clustagree_core.agreement.measures import WEIGHT_SCHEMES
-from clustagree_core.methods import METHODS, MethodSpec
-from clustagree_core.pipeline.estimates import seconds_left
-from clustagree_core.present.figures.profiles import cluster_profiles
-from clustagree_core.present.setup import first_look, plan_sentence
-from clustagree_core.progress import describe_duration
-from pages.shared import choosing, session
-from pages.shared.navigation import enter_page, next_step
-from pages.shared.steps import clustered, require_study
-from pages.shared.text import literal
-from pages.shared.widgets import chart, setting
+VIEWS = {"Choose methods": show_method_choice, "Choose K": show_choose_k}
 
 enter_page()
-st.title("Methods")
-study, workspace = require_study(), session.workspace()
-methods = study.compared_methods
-
-
-def replace_method(position: int, method: MethodSpec) -> None:
-    workspace.change(compare=(*methods[:position], method, *methods[position + 1 :]))
-
-
-def add_copy() -> None:
-    method, st.session_state["second copy"] = st.session_state["second copy"], None
-    if method:
-        workspace.change(compare=(*methods, method))
-
-
-st.markdown(f"**{literal(plan_sentence(study))}**")
-reference, compared, classes = st.columns(3, gap="medium")
-with reference:
-    choosing.reference_control(study)
-    choosing.k_control(study)
-with compared:
-    choosing.compared_control(study)
-with classes:
-    choosing.labels_control(study)
-
-with st.expander("Expert settings"):
-    if study.reference_choice.method.parameters:
-        st.markdown(f"**Reference: {study.reference_choice.method.title}**")
-        change_reference = lambda method: workspace.change(reference=method)  # noqa: E731
-        choosing.method_settings(
-            study.settings.reference, "reference", change_reference, own_k=False
-        )
-    for position, method in enumerate(methods):
-        st.markdown(f"**Compared: {literal(choosing.title_of(method))}**")
-        apply = partial(replace_method, position)
-        choosing.method_settings(method, f"compared {position}", apply, own_k=True)
-    st.selectbox(
-        "Add a second copy of a method, to give it other settings",
-        list(METHODS),
-        index=None,
-        format_func=choosing.title_of,
-        key="second copy",
-        on_change=session.attempt,
-        args=(add_copy,),
-        width=420,
-    )
-    schemes = list(dict.fromkeys([*WEIGHT_SCHEMES, study.settings.weights]))
-    setting(study, "weights", options=schemes, accept_new_options=True, width=300)
-if quick := first_look(study):
-    st.warning(
-        f"With {literal(study.reference_choice.title)} as the reference, {study.settings.runs:,} "
-        f"runs take **{describe_duration(seconds_left(study))}**. The next page offers a first "
-        f"look with {quick.settings.runs:,}, in {describe_duration(seconds_left(quick))}. Only the "
-        "reference is repeated, so a slow method costs little as a comparison.",
-        icon=":material/schedule:",
-    )
-next_step("run", "Go on to the run")
-
-st.subheader("Cluster profiles", anchor=False)
-if clustered(study):
-    others, failed = study.compared
-    for name, reason in failed.items():
-        st.warning(literal(f"{name} cannot be compared. {reason}"))
-    options = [study.reference, *others.values()]
-    shown = st.pills(
-        "Clustering",
-        range(len(options)),
-        default=0,
-        required=True,
-        format_func=[literal(option.title) for option in options].__getitem__,
-        label_visibility="collapsed",
-    )
-    chart(cluster_profiles(study.prepared, options[shown or 0]), "profiles")
-    st.caption(
-        f"Each panel is a cluster, with its number of {study.prepared.items}. The line is their "
-        "mean, and the band holds 80% of them."
-    )
+header = Header("Methods")
+study = require_study()
+view = header.choose_view("methods", VIEWS)
+header.lead_to("run", "Go on to the run")
+with header.view_area():
+    VIEWS[view](study)

@@ -6,13 +6,14 @@ from clustagree_core.perturb.models import NOISE, suitable_models
 from clustagree_core.pipeline.estimates import seconds_left, seconds_to_cluster
 from clustagree_core.present.setup import first_look
 from clustagree_core.progress import describe_duration
-from pages.shared.navigation import enter_page, next_step
+from pages.shared.header import Header
+from pages.shared.navigation import enter_page
 from pages.shared.steps import follow_runs, require_study, run_buttons, runs_so_far
 from pages.shared.waiting import PATIENCE_SECONDS
 from pages.shared.widgets import WIDTH, choice, panel, setting
 
 enter_page()
-st.title("Run")
+header = Header("Run")
 study = require_study()
 settings = study.settings
 model = study.model
@@ -44,11 +45,14 @@ if done == settings.runs:
     st.success(f"All {done:,} runs are finished.")
 elif done:
     st.info(f"{done:,} of {settings.runs:,} runs are finished and kept.")
-with st.container(horizontal=True, vertical_alignment="center"):
-    if done < settings.runs:
-        run_buttons(study, f"Add {settings.runs - done:,} runs" if done else "Start")
+enough = done >= fewest_runs(settings.alpha)
+if done < settings.runs:
+    with header.actions:
         if not first_look(study):
             st.caption(f"This takes {describe_duration(seconds_left(study))}.", width="content")
-    if done >= fewest_runs(settings.alpha):
-        next_step("agreement", "See the verdict")
+        run_buttons(
+            study, f"Add {settings.runs - done:,} runs" if done else "Start", primary=not enough
+        )
+if enough:
+    header.lead_to("agreement", "See the verdict")
 runs_so_far(study)

@@ -32,7 +32,7 @@ def rows(browser: Browser, folder: Path) -> Iterator[Row]:
         for visitor in busy:
             visitor.button("Stop").wait_for()
         for visitor in busy[1:]:  # three live charts would time the browsers, not the server
-            visitor.go("Data")
+            visitor.go("Upload")
         start = time.perf_counter()
         short.click("Start")
         short.sees("ahead of yours")
@@ -44,9 +44,9 @@ def rows(browser: Browser, folder: Path) -> Iterator[Row]:
             visitor.click("Stop")
             visitor.sees("runs are finished and kept")
         for n, visitor in enumerate(visitors):
-            visitor.go("Data")
+            visitor.go("Upload")
             visitor.sees(f"{443 - n} of {443 - n} genes")
-        short.go("Genes")
+        short.go("Flagged genes")
         genes = pd.read_csv(short.download("All genes"))["id"]
         assert len(genes) == 440
         assert genes.str.startswith("v3-").all()
@@ -57,10 +57,10 @@ def rows(browser: Browser, folder: Path) -> Iterator[Row]:
 
 def _answers(what: str, visitors: list[Visitor]) -> Row:
     seconds = []
-    for title, text in (("Data", "genes are ready"), ("Run", "Expert settings")):
-        for page in (visitor.page for visitor in visitors):
-            start = time.perf_counter()
-            page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True).click()
+    for title, text in (("Upload", "genes are ready"), ("Run", "Expert settings")):
+        for visitor in visitors:
+            page, start = visitor.page, time.perf_counter()
+            visitor.menu_entry(title).click()
             page.get_by_text(text).wait_for()
             page.wait_for_selector("[data-test-script-state=notRunning]")
             seconds.append(time.perf_counter() - start)

@@ -57,7 +57,7 @@ def rows(browser: Browser, folder: Path) -> Iterator[Row]:
             stale = Visitor(browser, f"http://127.0.0.1:{port}")
             stale.open(f"run?{visitor.page.url.partition('?')[2]}")
             stale.sees("no longer on the server")
-            stale.go("Data")
+            stale.go("Upload")
             load(stale, file)
             stale.click("Start")
             stale.sees(UNDER_WAY)

@@ -35,7 +35,7 @@ def rows(browser: Browser, folder: Path) -> Iterator[Row]:
             load(visitor, set_up(folder, "lab", runs=200))
             visitor.click("Start")
             visitor.sees("All 200 runs are finished")
-            visitor.go("Genes")
+            visitor.go("Flagged genes")
             assert "lab-gene001" in visitor.download("All genes").read_text()
             yield {"Visit": "Log in, upload, run and download", "Outcome": "works"}
             visitor.context.close()

@@ -6,6 +6,7 @@ from clustagree_core._support.arrays import Ints, Mask
 from clustagree_core._support.cache import memoised, memoised_on
 from clustagree_core.judge.verdict import BORDERLINE, CORE, UNSTABLE
 from clustagree_core.pipeline.analysis import Analysis
+from clustagree_core.prepare.prepared import Prepared
 
 STATUS_ORDER = (CORE, BORDERLINE, UNSTABLE)
 
@@ -20,6 +21,12 @@ def status_ranks(analysis: Analysis) -> Ints:
 def is_core(analysis: Analysis) -> Mask:
     core: Mask = status_ranks(analysis) == 0
     return core
+
+
+def ambiguous_among(analysis: Analysis, prepared: Prepared) -> Mask:
+    """Which of the prepared items are not core. Where none is core, none stands out."""
+    core = is_core(analysis)
+    return np.isin(prepared.kept, analysis.prepared.kept[~core & core.any()])
 
 
 @memoised_on("scores")

@@ -1,5 +1,6 @@
 """Results as tables for reading."""
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 
 from clustagree_core._support.arrays import Ints
 from clustagree_core.interpret.differences import crossings, flags
-from clustagree_core.judge.verdict import STABILITY_LIMITS
+from clustagree_core.judge.verdict import MOVED, STABILITY_LIMITS
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.clustering import Clustering
 from clustagree_core.present.item import symbol_column
@@ -51,14 +52,7 @@ def written_stability(table: pd.DataFrame) -> pd.DataFrame:
 
 def item_table(analysis: Analysis, items: Ints) -> pd.DataFrame:
     """These analysed items, with one column for each comparison: its cluster, and any flag."""
-    annotations, symbols = analysis.annotations.iloc[items], symbol_column(analysis)
-    columns: list[tuple[str, Any]] = [
-        ("Id", analysis.prepared.ids[items]),
-        *([(symbols, annotations.pop(symbols).to_numpy())] if symbols else []),
-        ("Cluster", _cluster_names(analysis.reference, items)),
-        ("Status", analysis.status[items]),
-        ("Stability", analysis.baseline.stability[items]),
-    ]
+    columns = _leading_columns(analysis, items)
     if analysis.prepared.items == "genes":
         columns.append(("Amplitude", analysis.prepared.amplitudes[items]))
     if analysis.compared:
@@ -69,9 +63,35 @@ def item_table(analysis: Analysis, items: Ints) -> pd.DataFrame:
         cells = [f"{flag}: {cluster}" if flag else cluster for cluster, flag in pairs]
         columns.append((clustering.title, cells))
     columns.append(("Mean agreement", analysis.baseline.mean_local[items]))
-    columns += [
-        (n, cells.to_numpy()) for n, cells in annotations.items() if n not in analysis.compared
+    shown = {symbol_column(analysis), *analysis.compared}
+    annotations = analysis.annotations.iloc[items]
+    columns += [(n, cells.to_numpy()) for n, cells in annotations.items() if n not in shown]
+    return _table_of(columns)
+
+
+def brief_item_table(analysis: Analysis, items: Ints) -> pd.DataFrame:
+    """The first columns of `item_table`, and one for all the comparisons."""
+    columns = _leading_columns(analysis, items)
+    if analysis.compared:
+        titles = list(analysis.titles.values())
+        moved = ((flags(analysis, name)[items] == MOVED).tolist() for name in analysis.compared)
+        rows = zip(*moved, strict=True)
+        columns.append(("Moved by", [", ".join(compress(titles, row)) for row in rows]))
+    return _table_of(columns)
+
+
+def _leading_columns(analysis: Analysis, items: Ints) -> list[tuple[str, Any]]:
+    symbols = symbol_column(analysis)
+    return [
+        ("Id", analysis.prepared.ids[items]),
+        *([(symbols, analysis.annotations[symbols].to_numpy()[items])] if symbols else []),
+        ("Cluster", _cluster_names(analysis.reference, items)),
+        ("Status", analysis.status[items]),
+        ("Stability", analysis.baseline.stability[items]),
     ]
+
+
+def _table_of(columns: list[tuple[str, Any]]) -> pd.DataFrame:
     names = made_unique([name for name, _ in columns])
     return pd.DataFrame({name: cells for name, (_, cells) in zip(names, columns, strict=True)})
 

@@ -1,9 +1,8 @@
-"""Genes or samples in detail: one, several together, or a table of them."""
+"""Genes or samples in detail: one, or several together."""
 
 import streamlit as st
 
 from clustagree_core._support.arrays import Ints
-from clustagree_core._support.hashing import fingerprint
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.present import lists
 from clustagree_core.present.figures.consensus import together_map
@@ -17,46 +16,12 @@ from clustagree_core.present.item import (
     item_sentence,
     item_title,
 )
-from clustagree_core.present.phrases import count_of
-from clustagree_core.present.tables import item_table
+from pages.shared.downloads import up_to_date
+from pages.shared.tables import show_table
 from pages.shared.text import bullets, literal
-from pages.shared.widgets import chart, fitted_columns
+from pages.shared.widgets import chart
 
-LISTED = 500
-ROWS_SHOWN, ROW_HEIGHT = 24, 28
 HEIGHT = 290
-
-
-def pick_item(analysis: Analysis, items: Ints, key: str) -> int | None:
-    """List the first of these items, and return the one that is ticked."""
-    listed = items[:LISTED]
-    table = item_table(analysis, listed).round({"Stability": 2})  # Streamlit would round down
-    rows = st.dataframe(
-        table,
-        hide_index=True,
-        row_height=ROW_HEIGHT,
-        height="content" if len(listed) <= ROWS_SHOWN else (ROWS_SHOWN + 1) * ROW_HEIGHT,
-        key=f"{key} {fingerprint(listed)}",  # a new list starts unselected
-        on_select="rerun",
-        selection_mode="single-row",
-        column_config=fitted_columns(table)
-        | {
-            "Cluster": st.column_config.Column(width=110 if analysis.settings.names else 62),
-            "Stability": st.column_config.NumberColumn(
-                format="percent",
-                step=0.01,
-                help="The share of runs in which it stays with most of its cluster.",
-            ),
-            "Amplitude": st.column_config.NumberColumn(format="%.2f", help="Its range, in log2."),
-            "Mean agreement": st.column_config.NumberColumn(
-                format="%.3f", help="Its local agreement, averaged over the runs."
-            ),
-        },
-    ).selection.rows
-    count = count_of(analysis, len(items))
-    shown = f"The first {LISTED} of {count}" if len(items) > LISTED else count
-    st.caption(f"{shown}, most doubtful first. Tick one to see it.")
-    return int(listed[rows[0]]) if rows else None
 
 
 def show_list(analysis: Analysis, items: Ints) -> None:
@@ -92,6 +57,9 @@ def show_item(analysis: Analysis, item: int) -> None:
         )
     with st.expander("Its closest companions"):
         percentages = st.column_config.NumberColumn(format="percent", step=0.01)
-        table = companion_table(analysis, item).round(2)
-        st.dataframe(table, hide_index=True, column_config={"Together": percentages})
-        st.caption(companion_legend(analysis))
+        show_table(
+            up_to_date(analysis, lambda result: companion_table(result, item).round(2)),
+            "companions.csv",
+            {"Together": percentages},
+            legend=companion_legend(analysis),
+        )

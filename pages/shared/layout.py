@@ -10,6 +10,7 @@ from clustagree_core.read.outline import Outline
 from clustagree_core.read.table import Layout, Table
 from clustagree_core.server.reading import Attempt
 from pages.shared import session
+from pages.shared.tables import show_table
 from pages.shared.widgets import bound
 
 MOST_LISTED = 2000
@@ -34,7 +35,7 @@ def layout_controls(attempt: Attempt) -> None:
             _control(st.selectbox, "Measure", "measure", measure, unchosen, options=table.measures)
         plain = Layout(sheet=layout.sheet, heading_row=layout.heading_row)
         _control(st.toggle, "Samples are in rows", "transpose", layout.transpose, plain)
-    st.dataframe(raw_grid(outline, table), height=212, row_height=25)
+    show_table(raw_grid(outline, table), "file_preview.csv", hide_index=False, height=212)
     _columns_control(layout, table, outline)
 
 

@@ -13,34 +13,30 @@ from pages.shared import session, text
 from pages.shared.internals import stay_offline
 
 _FOLDER = Path(__file__).resolve().parents[1]
-_SECTIONS = {
-    "": {"home": ("Home", "home")},
-    "Set up": {
-        "data": ("Data", "table"),
-        "design": ("Sample sheet", "labs"),
-        "choose_k": ("Choose K", "pin"),
-        "methods": ("Methods", "category"),
-        "run": ("Run", "play_circle"),
-    },
-    "Results": {
-        "agreement": ("Agreement", "balance"),
-        "genes": ("Genes", "genetics"),
-        "clusters": ("Clusters", "stacked_line_chart"),
-        "differences": ("Differences", "compare_arrows"),
-        "function": ("Function", "biotech"),
-        "pictures": ("Pictures", "scatter_plot"),
-        "robustness": ("Robustness", "fact_check"),
-        "export": ("Export", "download"),
-    },
-    "Learn": {"simulation": ("Simulation", "science")},
+_PAGES = {
+    "home": ("Home", "home"),
+    "data": ("Upload", "upload"),
+    "methods": ("Methods", "category"),
+    "run": ("Run", "play_circle"),
+    "agreement": ("Histograms", "bar_chart"),
+    "genes": ("Flagged genes", "flag"),
+    "clusters": ("Clusters", "stacked_line_chart"),
+    "function": ("Function", "biotech"),
+    "export": ("Export", "download"),
+    "simulation": ("Simulation", "science"),
+}
+_MENU = {
+    "": ("home",),
+    "Five steps": ("data", "methods", "run", "agreement", "genes"),
+    "Then": ("clusters", "function", "export"),
 }
 _navigating = ContextVar("navigating", default=False)
 
 
 def page(name: str) -> st.Page:
-    title, icon = next(pages[name] for pages in _SECTIONS.values() if name in pages)
+    title, icon = _PAGES[name]
     if name == "genes":
-        title = session.items().capitalize()
+        title = f"Flagged {session.items()}"
     return st.Page(
         _FOLDER / f"{name}.py", title=title, icon=f":material/{icon}:", default=name == "home"
     )
@@ -57,13 +53,12 @@ def navigate() -> None:
         initial_sidebar_state=220,
     )
     st.logo(_FOLDER / "shared/logo.svg", size="large")
-    chosen = st.navigation(
-        {title: list(map(page, pages)) for title, pages in _SECTIONS.items()}, expanded=True
-    )
+    chosen = st.navigation(list(map(page, _PAGES)), position="hidden")
     st.html(_FOLDER / "shared/style.css")
     mark = _navigating.set(True)
     try:
         session.attach()
+        _menu()
         with st.sidebar:
             session.undo_button()
             session.remember_browser()
@@ -72,6 +67,16 @@ def navigate() -> None:
         st.error(text.literal(error))
     finally:
         _navigating.reset(mark)
+
+
+def _menu() -> None:
+    """Streamlit's own links would leave out the workspace, so a new tab would open empty."""
+    with st.sidebar.container(key="menu", gap=12):
+        for section, names in _MENU.items():
+            if section:
+                st.caption(section)
+            for name in names:
+                st.page_link(page(name), width="stretch", query_params=session.address())
 
 
 def enter_page() -> None:

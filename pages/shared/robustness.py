@@ -10,9 +10,10 @@ from clustagree_core.present.figures.studies import noise_curves, verdict_matrix
 from clustagree_core.studies import robustness
 from pages.shared.choosing import title_of
 from pages.shared.navigation import link
+from pages.shared.tables import download_table
 from pages.shared.text import literal
 from pages.shared.waiting import computed
-from pages.shared.widgets import chart, download_table
+from pages.shared.widgets import chart
 
 PAIRS, NOISE = "Another reference", "Another noise level"
 

@@ -1,56 +1,73 @@
 """The controls that narrow the list of items."""
 
+from typing import Any
+
 import streamlit as st
 
 from clustagree_core.interpret.members import STATUS_ORDER
 from clustagree_core.interpret.screen import Screen
 from clustagree_core.pipeline.analysis import Analysis
+from pages.shared.widgets import remembered
 
-_PASTED = "pasted list"
+# Each control's key is its field of `Screen`.
+_CLEARED: dict[str, Any] = {
+    "text": "",
+    "pasted": "",
+    "statuses": [],
+    "clusters": [],
+    "moved_only": False,
+    "min_amplitude": 0.0,
+    "passes": None,
+    "fails": None,
+}
 
 
 def screen_controls(analysis: Analysis) -> Screen:
-    text = st.text_input("Search", placeholder="Name or annotation", width=200)
-    pasted = _list_control(analysis.prepared.items)
-    statuses = st.pills("Status", STATUS_ORDER, selection_mode="multi")
+    chosen: dict[str, Any] = {}
+
+    def ask(field: str, widget: Any, label: str, **options: Any) -> None:
+        chosen[field] = remembered(widget, label, key=field, **options)
+
+    items, reference, unlabelled = (
+        analysis.prepared.items,
+        analysis.reference,
+        {"label_visibility": "collapsed"},
+    )
+    ask("text", st.text_input, "Search", placeholder="Search names", width=170, **unlabelled)
+    with st.popover("Paste a list", icon=":material/content_paste:"), st.form("list", border=False):
+        ask("pasted", st.text_area, f"Names of {items}", height=160, width=320)
+        st.form_submit_button("Show them together")
+    ask("statuses", st.pills, "Status", options=STATUS_ORDER, selection_mode="multi", **unlabelled)
     with st.popover("More filters", icon=":material/filter_list:"):
-        reference = analysis.reference
-        clusters = st.multiselect("Clusters", reference.clusters, format_func=reference.name_of)
-        moved_only = st.checkbox("Moved by any comparison")
-        least = 0.0
-        if analysis.prepared.items == "genes":
-            least = st.number_input("Amplitude of at least (log2)", 0.0, step=0.5)
+        ask(
+            "clusters",
+            st.multiselect,
+            "Clusters",
+            options=reference.clusters,
+            format_func=reference.name_of,
+        )
+        ask("moved_only", st.checkbox, "Moved by any comparison")
+        if items == "genes":
+            ask(
+                "min_amplitude",
+                st.number_input,
+                "Amplitude of at least (log2)",
+                min_value=0.0,
+                step=0.5,
+            )
         st.caption("The paper's rule: passes with one method, and fails with another.")
-        passes, fails = (
-            st.selectbox(
+        for field, label in {"passes": "Passes with", "fails": "Fails with"}.items():
+            ask(
+                field,
+                st.selectbox,
                 label,
-                list(analysis.compared),
+                options=list(analysis.compared),
                 index=None,
                 format_func=analysis.titles.__getitem__,
                 placeholder="Any",
             )
-            for label in ("Passes with", "Fails with")
-        )
-    return Screen(
-        text=text,
-        pasted=pasted,
-        statuses=statuses,
-        clusters=clusters,
-        passes=passes,
-        fails=fails,
-        moved_only=moved_only,
-        min_amplitude=least,
-    )
+    return Screen(**chosen)
 
 
-def _list_control(items: str) -> str:
-    with st.popover("Paste a list", icon=":material/content_paste:"), st.form("list", border=False):
-        pasted = st.text_area(
-            f"Names of {items}", key=_PASTED, persist_state="session", height=160, width=320
-        )
-        st.form_submit_button("Show them together")
-    return pasted
-
-
-def forget_list() -> None:
-    st.session_state[_PASTED] = ""
+def clear_filters() -> None:
+    st.session_state.update(_CLEARED)

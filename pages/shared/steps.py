@@ -17,7 +17,7 @@ from pages.shared import session, waiting
 from pages.shared.navigation import link, step_button
 from pages.shared.text import literal
 from pages.shared.waiting import PATIENCE_SECONDS
-from pages.shared.widgets import action_button, chart
+from pages.shared.widgets import action_button, alpha_control, chart
 
 
 def require_data() -> Study:
@@ -32,12 +32,12 @@ def require_data() -> Study:
 
 
 def require_study() -> Study:
-    study = _require_preparable()
+    study = require_preparable()
     _show_context(data_line(study))
     return study
 
 
-def _require_preparable() -> Study:
+def require_preparable() -> Study:
     study = require_data()
     if problem := problem_with(study):
         st.error(literal(problem))
@@ -47,15 +47,11 @@ def _require_preparable() -> Study:
 
 
 def require_analysis() -> tuple[Study, Analysis]:
-    study = _require_preparable()
+    study = require_preparable()
     if follow_runs(study):
         st.stop()
-    slow = seconds_to_cluster(study, *study.compared_methods) > PATIENCE_SECONDS
-    if slow or len(study.runs) < fewest_runs(study.settings.alpha):
-        st.info(
-            "These data and settings have not been run yet. "
-            f"That takes {describe_duration(seconds_left(study))}."
-        )
+    if not _has_result(study):
+        _say_what_is_missing(study)
         with st.container(horizontal=True, vertical_alignment="center"):
             run_buttons(study, "Run now")
             link("run", "Run settings")
@@ -74,6 +70,33 @@ def require_analysis() -> tuple[Study, Analysis]:
     return study, analysis
 
 
+def analysis_so_far(study: Study) -> Analysis | None:
+    """For a view that needs no runs, but can use them."""
+    job = session.workspace().job(RUNS, study.runs_key)
+    if not _has_result(study) or (job and job.active):
+        return None
+    with st.spinner("Scoring"):
+        return study.analysis()
+
+
+def _has_result(study: Study) -> bool:
+    slow = seconds_to_cluster(study, *study.compared_methods) > PATIENCE_SECONDS
+    return not slow and len(study.runs) >= fewest_runs(study.settings.alpha)
+
+
+def _say_what_is_missing(study: Study) -> None:
+    alpha, done = study.settings.alpha, len(study.runs)
+    wait = describe_duration(seconds_left(study))
+    if 0 < done < fewest_runs(alpha):
+        st.info(
+            f"A false-alarm rate of {alpha:g} needs at least {fewest_runs(alpha):,} runs, and you "
+            f"have {done:,}. Choose a larger rate, or finish the runs, which takes {wait}."
+        )
+        alpha_control(study)
+    else:
+        st.info(f"These data and settings have not been run yet. That takes {wait}.")
+
+
 def _show_context(line: str) -> None:
     with st.container(key="context"):
         st.caption(literal(line))
@@ -88,15 +111,15 @@ def clustered(study: Study) -> bool:
     )
 
 
-def run_buttons(study: Study, label: str) -> None:
+def run_buttons(study: Study, label: str, *, primary: bool = True) -> None:
     """Before a long wait, a shorter run comes first."""
-    icon = ":material/play_arrow:"
+    icon, kind = ":material/play_arrow:", "primary" if primary else "secondary"
     if quick := first_look(study):
         runs, wait = quick.settings.runs, describe_duration(seconds_left(quick))
         offer = f"First look: {runs:,} runs ({wait})"
-        action_button(offer, lambda: _start(runs), type="primary", icon=icon)
+        action_button(offer, lambda: _start(runs), type=kind, icon=icon)
         label = f"{label} ({describe_duration(seconds_left(study))})"
-    action_button(label, _start, type="secondary" if quick else "primary", icon=icon)
+    action_button(label, _start, type="secondary" if quick else kind, icon=icon)
 
 
 def _start(runs: int | None = None) -> None:

@@ -40,7 +40,9 @@ def computed(
     if seconds <= UNASKED_SECONDS and workspace.may_start_unasked(kind, key):
         start()
         return computed(kind, key, work, seconds, label)
-    action_button(f"{label} ({describe_duration(seconds)})", start, key=kind, type="primary")
+    action_button(
+        f"{label} ({describe_duration(seconds)})", start, key=kind, icon=":material/play_arrow:"
+    )
     return None
 
 

@@ -1,15 +1,13 @@
-"""Widgets whose value lives in the workspace, so that it survives a refresh and is never stale."""
+"""Widgets that keep their value: `bound` ones in the workspace, `remembered` ones in the tab."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
 from clustagree_core._support.options import Option, declared
-from clustagree_core.export.tables import to_csv
 from clustagree_core.judge.thresholds import ALPHAS
 from clustagree_core.pipeline.settings import Settings
 from clustagree_core.pipeline.study import Study
@@ -41,6 +39,26 @@ def bound(
         session.attempt(lambda: apply(st.session_state[key]))
 
     widget(label, key=key, on_change=changed, **options)
+
+
+def remembered(widget: Callable[..., Any], label: str, *, key: str = "", **options: Any) -> Any:
+    """For a control that changes only what is shown. Its value outlasts a change of page."""
+    return widget(label, key=key or label, persist_state="session", **options)
+
+
+def switch(key: str, views: Iterable[str]) -> str:
+    """Unlike with tabs, only the view that is chosen need be drawn."""
+    names = list(views)
+    chosen = remembered(
+        st.segmented_control,
+        "View",
+        key=key,
+        options=names,
+        default=names[0],
+        required=True,
+        label_visibility="collapsed",
+    )
+    return str(chosen) if chosen in names else names[0]
 
 
 def setting(study: Study, name: str, **more: Any) -> None:
@@ -139,29 +157,5 @@ def paste(label: str, name: str, use: Callable[[Source], object]) -> None:
         st.form_submit_button("Use it", on_click=pasted)
 
 
-def fitted_columns(table: pd.DataFrame) -> dict[str, Any]:
-    """Text columns as wide as their longest cell. Streamlit measures only the first few."""
-    longest = {
-        str(name): max(map(len, [str(name), *cells.dropna()]))
-        for name, cells in table.select_dtypes(exclude="number").items()
-    }
-    return {
-        name: st.column_config.Column(width=min(22 + 7 * n, 300)) for name, n in longest.items()
-    }
-
-
-def share_column() -> Any:
-    return st.column_config.ProgressColumn(min_value=0, max_value=1, format="percent", step=0.01)
-
-
 def chart(figure: go.Figure, key: str, **options: Any) -> Any:
     return st.plotly_chart(figure, config=TOOLBAR, key=key, **options)
-
-
-def download(label: str, build: Callable[[], bytes], file_name: str, **options: Any) -> None:
-    icon = ":material/download:"
-    st.download_button(label, build, file_name, on_click="ignore", icon=icon, **options)
-
-
-def download_table(label: str, table: pd.DataFrame, file_name: str) -> None:
-    download(label, lambda: to_csv(table), file_name)

@@ -126,7 +126,7 @@ def test_tiny_data_and_repeated_rows_are_swept():
 def page_for(values):
     study, token = study_of(values), REGISTRY.create()
     REGISTRY.find(token).open(study.inputs, study.settings)
-    return visit("choose_k.py", token), REGISTRY.find(token)
+    return visit("methods.py", token, "Choose K"), REGISTRY.find(token)
 
 
 def test_the_page_sets_the_suggested_k():

@@ -16,7 +16,7 @@ from clustagree_core import InputError, InputWarning, assess, open_study
 from clustagree_core.judge.baseline import score_runs
 from tests.core import by_hand
 from tests.core.datasets import blobs, cohort, frame, waves
-from tests.dashboard.test_pages import PAGES, REGISTRY, Source, visit
+from tests.dashboard.test_pages import PAGES, REGISTRY, Source, every_view
 
 WIDTH = 3
 VALUES, TRUTH = waves(90, 8, 3, noise=0.4)
@@ -133,7 +133,7 @@ def test_every_page_opens_an_analysis_with_items_in_no_cluster(tmp_path):
     token = REGISTRY.create()
     REGISTRY.find(token).load(Source.from_path(tmp_path / "analysis.clustagree"))
     for page in PAGES:
-        assert not visit(page, token).error, page
+        assert not any(app.error or app.exception for app in every_view(page, token)), page
 
 
 def test_runs_of_a_method_that_has_changed_are_not_added_to(tmp_path, monkeypatch):

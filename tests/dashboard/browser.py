@@ -75,8 +75,19 @@ class Visitor:
         crashes = self.page.get_by_test_id("stException").all_inner_texts()
         assert not crashes, crashes
 
-    def go(self, title):
-        self.page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True).click()
+    def go(self, title, view=None):
+        self.menu_entry(title).click()
+        self.settle()
+        if view:
+            self.view(view)
+
+    def menu_entry(self, title):
+        return self.page.locator(".st-key-menu a").filter(
+            has=self.page.get_by_text(title, exact=True)
+        )
+
+    def view(self, name):
+        self.page.get_by_role("radio", name=name, exact=True).click()
         self.settle()
 
     def button(self, name):

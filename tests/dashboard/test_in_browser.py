@@ -55,7 +55,7 @@ def test_bad_input_is_explained_and_the_open_analysis_survives(visitor, tmp_path
     visitor.click("Show me an example")
     visitor.sees("match between PAM and k-means")
 
-    visitor.go("Data")
+    visitor.go("Upload")
     visitor.unfold("Load other data")
     visitor.upload("Expression table", tmp_path / "empty.csv")
     visitor.sees("empty.csv is empty")
@@ -67,7 +67,7 @@ def test_bad_input_is_explained_and_the_open_analysis_survives(visitor, tmp_path
     visitor.sees("None of the names")
     visitor.page.keyboard.press("Escape")
 
-    visitor.go("Agreement")
+    visitor.go("Histograms")
     visitor.sees("match between PAM and k-means")
 
 
@@ -101,12 +101,12 @@ def test_a_second_visitor_is_served_while_a_slow_method_runs(new_visitor, method
     other.sees("All 10,000 runs are finished")
 
 
-def test_a_control_on_two_pages_shows_its_value_on_both(visitor):
+def test_a_control_in_two_views_shows_its_value_on_both(visitor):
     visitor.open("data")
     visitor.click("Yeast cell cycle")
     visitor.sees("785 of 800 genes are ready")
-    for page in ("Methods", "Choose K", "Methods"):
-        visitor.go(page)
+    for view in ("Choose methods", "Choose K", "Choose methods"):
+        visitor.go("Methods", view)
         expect(visitor.page.get_by_role("spinbutton", name="Number of clusters")).to_have_value("5")
 
 
@@ -147,7 +147,7 @@ def test_each_edit_of_the_sample_sheet_counts_at_once_or_is_refused_in_view(visi
     visitor.open("data")
     visitor.click("Simulated time course")
     visitor.sees("on 10 values each")
-    visitor.go("Sample sheet")
+    visitor.view("Sample sheet")
     for row, left in ((1, 9), (2, 8), (1, 9), (3, 8)):
         visitor.page.mouse.click(*cell(row, 0.9))
         visitor.sees(f"{left} samples, with no replicates")
@@ -158,5 +158,5 @@ def test_each_edit_of_the_sample_sheet_counts_at_once_or_is_refused_in_view(visi
     visitor.page.locator("textarea").fill("late")
     visitor.page.keyboard.press("Enter")
     expect(visitor.page.get_by_test_id("stToast")).to_contain_text("the time 'late'")
-    visitor.go("Data")
+    visitor.view("Table")
     visitor.sees("on 8 values each")

@@ -13,13 +13,25 @@ from clustagree_core.server.workspace import RUNS
 PAGES = sorted(path.name for path in (ROOT / "pages").glob("*.py"))
 
 
-def visit(page, token=None):
+def visit(page, token=None, view=None):
     app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
     if token:
         app.query_params["workspace"] = token
     app.run().switch_page(f"pages/{page}").run()
+    if view:
+        view_switch(app, page).set_value(view).run()
     assert not app.exception
     return app
+
+
+def view_switch(app, page):
+    return next((group for group in app.button_group if group.key == f"{page[:-3]} view"), None)
+
+
+def every_view(page, token):
+    yield (app := visit(page, token))
+    for view in switch.options[1:] if (switch := view_switch(app, page)) else ():
+        yield view_switch(app, page).set_value(view).run()
 
 
 def workspace_with(example, *, run):
@@ -42,7 +54,10 @@ def test_a_page_opens_without_data(page):
 def test_every_page_opens_with_an_example(example, run):
     token = workspace_with(example, run=run)
     for page in PAGES:
-        assert not visit(page, token).error
+        for app in every_view(page, token):
+            assert not app.exception
+            assert not app.error
+            assert sum(button.proto.type == "primary" for button in app.button) <= 1
 
 
 def test_a_changed_setting_hides_the_result_until_it_is_changed_back():
@@ -76,14 +91,16 @@ def test_a_visitor_whose_workspace_has_gone_is_told_so():
 def test_results_say_what_they_are_of_and_when_runs_are_missing():
     token = workspace_with(EXAMPLES[0], run=True)
     app = visit("clusters.py", token)
-    assert "cell_cycle.csv · 785 genes · 5 clusters by k-means · 120 runs" in app.caption[0].value
+    assert (
+        "cell_cycle.csv · 785 genes · 5 clusters by k-means · 120 runs" in app.main.caption[0].value
+    )
     assert not any("rest on" in text.value for text in app.markdown)
     REGISTRY.find(token).change(runs=300)
     app = visit("clusters.py", token)
     assert "120 of the 300 runs" in app.markdown[0].value
-    app.button[0].click().run()
+    next(b for b in app.button if b.label.startswith("Finish them")).click().run()
     assert REGISTRY.find(token).jobs[RUNS].ended.wait(60)
-    assert "300 runs" in visit("clusters.py", token).caption[0].value
+    assert "300 runs" in visit("clusters.py", token).main.caption[0].value
 
 
 def test_a_long_wait_is_announced_and_one_click_shortens_it():

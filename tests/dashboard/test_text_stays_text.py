@@ -15,17 +15,17 @@ def check(visitor):
     assert visitor.page.evaluate(FOUND_MARKUP) == []
 
 
-def check_every_view(visitor):
+def check_every_view(visitor, depth=0):
+    """The page's views, and those of the first switch within each."""
     check(visitor)
-    main = visitor.page.get_by_test_id("stMain")
-    views = main.get_by_test_id("stButtonGroup").first.get_by_role("radio")
-    for position in range(1, views.count()):
+    switch = visitor.page.get_by_test_id("stMain").get_by_test_id("stButtonGroup").nth(depth)
+    views = switch.get_by_role("radio")
+    for position in reversed(range(views.count())):
         views.nth(position).click()
         visitor.settle()
+        if depth == 0 and views.nth(position).inner_text() not in ("Table", "Verdict", "List"):
+            check_every_view(visitor, 1)
         check(visitor)
-    if views.count():
-        views.first.click()
-        visitor.settle()
 
 
 def test_awkward_names_stay_text_on_every_page_and_in_the_report(visitor, tmp_path):
@@ -50,18 +50,7 @@ def test_awkward_names_stay_text_on_every_page_and_in_the_report(visitor, tmp_pa
     visitor.sees(f"Placed differently: =1+1, {IMAGE}.")
     visitor.go("Function")
     visitor.upload("Gene sets", sets)
-    for page in (
-        "Sample sheet",
-        "Choose K",
-        "Agreement",
-        "Genes",
-        "Clusters",
-        "Differences",
-        "Function",
-        "Pictures",
-        "Robustness",
-        "Export",
-    ):
+    for page in ("Upload", "Histograms", "Flagged genes", "Clusters", "Function", "Export"):
         visitor.go(page)
         check_every_view(visitor)
 

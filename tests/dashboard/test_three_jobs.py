@@ -48,10 +48,11 @@ def test_counts_go_from_upload_through_three_unlike_methods_to_the_report(
     visitor.sees("Took the values to be read counts")
     visitor.sees("Check 'wt_15_r1'")
 
-    visitor.click("Choose the number of clusters")
+    visitor.click("Choose the methods")
+    visitor.view("Choose K")
     visitor.sees("does not single out a number of clusters")
     visitor.fill("Number of clusters (K)", 4)
-    visitor.click("Go on with K = 4")
+    visitor.view("Choose methods")
     for method in methods:
         visitor.choose("Methods to compare", method)
     run_and_see_the_verdict(visitor, 200)

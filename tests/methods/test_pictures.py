@@ -65,7 +65,7 @@ def test_names_are_not_read_as_markup():
 
 def test_every_view_opens():
     (samples,) = (example for example in EXAMPLES if example.file == "golub_leukaemia.csv")
-    app = visit("pictures.py", workspace_with(samples, run=False))
+    app = visit("clusters.py", workspace_with(samples, run=False), "Pictures")
     for view, charts in {"Neighbour graph": 2, "Second eigenvector": 1, "Modularity": 1}.items():
         app.button_group(key="picture").set_value(view).run()
         assert not app.exception

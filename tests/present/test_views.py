@@ -83,12 +83,13 @@ def test_every_view_opens_and_the_controls_reach_the_settings(example):
     next(button for button in app.button if button.label == "Use these names").click().run()
     assert workspace.study.settings.cluster_names == {1: "=1+1"}
     assert app.dataframe[0].value["Cluster"][1] == "2 (=1+1)"
-    for view in app.button_group[0].options:
-        assert not app.button_group[0].set_value(view).run().exception
+    for figure in app.button_group(key="cluster figure").options:
+        assert not app.button_group(key="cluster figure").set_value(figure).run().exception
 
-    app = visit("differences.py", token)
-    assert not app.button_group[1].set_value(app.button_group[1].options[1]).run().exception
-    app.button_group[0].set_value("Robust clusters").run()
+    app = visit("agreement.py", token, "Differences")
+    for detail in app.button_group(key="difference").options:
+        assert not app.button_group(key="difference").set_value(detail).run().exception
+    app = visit("clusters.py", token, "Robust clusters")
     assert not app.button_group(key="share").set_value(2 / 3).run().exception
     assert workspace.study.settings.share == 2 / 3
 

@@ -11,8 +11,8 @@ def test_new_samples_are_placed_or_refused(tmp_path):
     analysed(table.iloc[:, :30], labels=truth).save(tmp_path)
     token = REGISTRY.create()
     REGISTRY.find(token).load(Source.from_path(tmp_path / "analysis.clustagree"))
-    page = visit("clusters.py", token)
-    assert [title.value for title in page.subheader] == ["Markers", "Place new samples"]
+    assert "effect" in visit("clusters.py", token, "Markers").dataframe[0].value
+    page = visit("clusters.py", token, "New samples")
 
     def give(new):
         page.file_uploader[-1].set_value(("new.csv", new.to_csv().encode(), "text/csv")).run()

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from clustagree_core._support.arrays import Texts
+from clustagree_core._support.arrays import Mask, Texts
 from clustagree_core.interpret.pictures import Eigenvector, Modularity, Network, Points, Projection
 from clustagree_core.pipeline.clustering import Clustering
 from clustagree_core.present.figures import style
@@ -15,22 +15,26 @@ MAX_LEGEND = 24
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up")  # for when the colours run out
 
 
-def projection_figure(projection: Projection, clustering: Clustering, ids: Texts) -> go.Figure:
+def projection_figure(
+    projection: Projection, clustering: Clustering, ids: Texts, ambiguous: Mask | None = None
+) -> go.Figure:
     x_axis, y_axis = (
         axis(f"Component {number} ({share:.0%} of the variation)")
         for number, share in enumerate(projection.shares, start=1)
     )
-    traces = _points(projection, clustering, ids)
+    traces = _points(projection, clustering, ids, ambiguous)
     return new_figure(traces, height=440, xaxis=x_axis, yaxis=y_axis | {"scaleanchor": "x"})
 
 
-def network_figure(network: Network, clustering: Clustering, ids: Texts) -> go.Figure:
+def network_figure(
+    network: Network, clustering: Clustering, ids: Texts, ambiguous: Mask | None = None
+) -> go.Figure:
     broken = np.insert(network.lines, 2, np.nan, axis=1).astype(np.float32)
     x, y = broken.reshape(-1, 2).T
     line = {"color": style.FAINT, "width": 1 if len(network.lines) < 1000 else 0.4}
     edges = go.Scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip", showlegend=False)
     return new_figure(
-        [edges, *_points(network, clustering, ids)],
+        [edges, *_points(network, clustering, ids, ambiguous)],
         height=520,
         xaxis={"visible": False},
         yaxis={"visible": False},
@@ -39,9 +43,11 @@ def network_figure(network: Network, clustering: Clustering, ids: Texts) -> go.F
     )
 
 
-def eigenvector_figure(vector: Eigenvector, clustering: Clustering, ids: Texts) -> go.Figure:
+def eigenvector_figure(
+    vector: Eigenvector, clustering: Clustering, ids: Texts, ambiguous: Mask | None = None
+) -> go.Figure:
     return new_figure(
-        _points(vector, clustering, ids),
+        _points(vector, clustering, ids, ambiguous),
         height=460,
         xaxis=axis("Rank", showgrid=False),
         yaxis=axis("Second eigenvector", zeroline=True),
@@ -76,8 +82,10 @@ def modularity_figure(curve: Modularity) -> go.Figure:
     )
 
 
-def _points(points: Points, clustering: Clustering, ids: Texts) -> list[Any]:
-    """A trace for each cluster, which the legend can hide."""
+def _points(
+    points: Points, clustering: Clustering, ids: Texts, ambiguous: Mask | None
+) -> list[Any]:
+    """A trace for each cluster, which the legend can hide, and rings round the ambiguous."""
     labels, n = clustering.labels[points.items], len(points.items)
     clusters = np.unique(labels).tolist()
     size = 11 if n <= 100 else 7 if n <= 1000 else 5
@@ -97,5 +105,16 @@ def _points(points: Points, clustering: Clustering, ids: Texts) -> list[Any]:
                 text=all_plain(ids[points.items[labels == cluster]]),
                 hovertemplate=f"%{{text}}<br>{name}<extra></extra>",
             )
+        )
+    if ambiguous is not None and (ringed := ambiguous[points.items]).any():
+        x, y = points.places[ringed].astype(np.float32).T
+        ring = {
+            "symbol": "circle-open",
+            "size": size + 9,
+            "color": style.STATUS_COLOURS["unstable"],
+            "line": {"width": 2},
+        }
+        traces.append(
+            go.Scatter(x=x, y=y, mode="markers", marker=ring, name="ambiguous", hoverinfo="skip")
         )
     return traces

@@ -1,4 +1,4 @@
-"""The parts of the Clusters page for samples: their markers, and placing new ones."""
+"""For clusters of samples: their markers, and placing new ones."""
 
 from functools import partial
 from typing import Any
@@ -16,8 +16,10 @@ from clustagree_core.read.grids.source import Source
 from clustagree_core.read.table import Layout, Table
 from clustagree_core.read.table_reader import read_table
 from pages.shared import session
+from pages.shared.downloads import up_to_date
+from pages.shared.tables import download_table, share_column, show_table
 from pages.shared.text import literal
-from pages.shared.widgets import chart, download_table, share_column, upload
+from pages.shared.widgets import chart, remembered, upload
 
 _NEW = "new samples"  # the cache's stage
 _COLUMNS: dict[str, Any] = {
@@ -36,24 +38,25 @@ _COLUMNS: dict[str, Any] = {
 
 
 def show_markers(analysis: Analysis) -> None:
-    st.subheader("Markers", anchor=False)
     st.markdown(literal(markers.markers_sentence(analysis)))
-    if (table := find_markers(analysis)).empty:
+    if find_markers(analysis).empty:
         return
     chart(marker_heatmap(analysis), "markers")
     st.caption(markers.HEATMAP_LEGEND)
     with st.expander("All markers"):
-        st.dataframe(table, hide_index=True, column_config=_COLUMNS | {"id": "Gene"})
-        st.caption(markers.TABLE_LEGEND)
-        download_table("Download the markers", table, "markers.csv")
+        table, columns = up_to_date(analysis, find_markers), _COLUMNS | {"id": "Gene"}
+        show_table(table, "markers.csv", columns, legend=markers.TABLE_LEGEND)
     functions = marker_functions(analysis)
     with st.expander("What the markers do", expanded=functions is not None):
         if functions:
             st.markdown(literal(markers.enrichment_sentence(analysis)))
-            if len(enriched := markers.enriched_sets(analysis)):
-                st.dataframe(enriched, hide_index=True, column_config=_COLUMNS)
-                st.caption(markers.ENRICHMENT_LEGEND)
-            download_table("Download every overlap", functions.enrichment, "enrichment.csv")
+            if len(markers.enriched_sets(analysis)):
+                enriched = up_to_date(analysis, markers.enriched_sets)
+                show_table(enriched, "enriched.csv", _COLUMNS, legend=markers.ENRICHMENT_LEGEND)
+            overlaps = up_to_date(
+                analysis, lambda now: (marker_functions(now) or functions).enrichment
+            )
+            download_table("Download every overlap", overlaps, "enrichment.csv")
         attach = partial(session.workspace().attach, "gene_sets")
         upload("Gene sets (GMT, or two columns: gene and set)", "gene_sets", attach)
 
@@ -66,15 +69,19 @@ def place_new_samples(analysis: Analysis) -> None:
         workspace.make_room(3 * table.values.nbytes)
         workspace.cache.put(_NEW, key, table, keep=1)
 
-    st.subheader("Place new samples", anchor=False)
     file, target = st.columns([3, 1])
     with file:
         upload("New samples: one or more columns, measured as the analysed ones were", _NEW, keep)
     classes = None
     if names := class_names(analysis):
-        classes = target.selectbox(
-            "Known classes", names, None, placeholder="None: use the clusters"
-        )
+        with target:
+            classes = remembered(
+                st.selectbox,
+                "Known classes",
+                options=names,
+                index=None,
+                placeholder="None: use the clusters",
+            )
     if table := session.workspace().cache.peek(_NEW, key):
         _show_prediction(analysis, table, classes)
 
@@ -96,12 +103,5 @@ def _show_prediction(analysis: Analysis, table: Table, classes: str | None) -> N
         "confidence": share_column() | {"label": "Confidence"},
         "note": st.column_config.TextColumn("Note", width="large"),
     }
-    st.dataframe(
-        prediction.table,
-        hide_index=True,
-        row_height=28,
-        placeholder="",
-        column_config=_COLUMNS | columns,
-    )
-    st.caption(literal(reliability))
-    download_table("Download the predictions", prediction.table, PREDICTIONS)
+    placed = up_to_date(analysis, lambda now: prediction_of(now, table, classes).table)
+    show_table(placed, PREDICTIONS, _COLUMNS | columns, legend=literal(reliability), placeholder="")
