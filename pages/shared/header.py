@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.shared.navigation import next_step
+from pages.shared.navigation import next_step, view_key
 from pages.shared.widgets import switch
 
 
@@ -23,7 +23,7 @@ class Header:
     def choose_view(self, page: str, views: Iterable[str]) -> str:
         self._names = list(views)
         with self._views:
-            self._chosen = switch(f"{page} view", self._names)
+            self._chosen = switch(view_key(page), self._names)
         return self._chosen
 
     def view_area(self) -> DeltaGenerator:

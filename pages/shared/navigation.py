@@ -42,6 +42,10 @@ def page(name: str) -> st.Page:
     )
 
 
+def view_key(name: str) -> str:
+    return f"{name} view"
+
+
 def navigate() -> None:
     # For `streamlit run app.py`, which does not go through the launcher.
     stay_offline()
@@ -105,6 +109,7 @@ def step_button(
     def step() -> None:
         if first:
             first()
+        st.session_state[view_key(name)] = None  # the first view has what the button promised
         st.switch_page(page(name), query_params=session.address())
 
     st.button(

@@ -29,7 +29,7 @@ def show_table(
     defaults: dict[str, Any] = {"hide_index": True, "row_height": ROW_HEIGHT}
     with st.container(gap="xsmall"):
         shown = st.dataframe(_frame(rows), column_config=columns, **defaults | options)
-        with bar or st.container(horizontal=True):
+        with bar or st.container(horizontal=True, wrap=False, horizontal_alignment="right"):
             if legend:
                 st.caption(legend, width="stretch")
             download_table("Download", rows, file_name, columns, size="small")

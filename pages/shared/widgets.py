@@ -49,16 +49,17 @@ def remembered(widget: Callable[..., Any], label: str, *, key: str = "", **optio
 def switch(key: str, views: Iterable[str]) -> str:
     """Unlike with tabs, only the view that is chosen need be drawn."""
     names = list(views)
+    if st.session_state.get(key) not in names:
+        st.session_state[key] = names[0]
     chosen = remembered(
         st.segmented_control,
         "View",
         key=key,
         options=names,
-        default=names[0],
         required=True,
         label_visibility="collapsed",
     )
-    return str(chosen) if chosen in names else names[0]
+    return str(chosen)
 
 
 def setting(study: Study, name: str, **more: Any) -> None:

@@ -91,6 +91,12 @@ def test_filters_views_and_sliders_outlast_a_change_of_page(token):
     assert come_back(app, "simulation.py").slider(key="Time points").value == 7
 
 
+def test_the_button_to_the_verdict_leads_there_whatever_view_was_left_open(token):
+    app = visit("agreement.py", token, "Differences").switch_page("pages/run.py").run()
+    next(button for button in app.button if button.label == "See the verdict").click().run()
+    assert "match between PAM and k-means" in app.success[0].value
+
+
 def test_a_filter_on_what_has_gone_is_dropped(token):
     app, workspace = visit("genes.py", token), REGISTRY.find(token)
     app.multiselect(key="clusters").set_value([4])

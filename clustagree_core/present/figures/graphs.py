@@ -35,7 +35,7 @@ def network_figure(
     edges = go.Scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip", showlegend=False)
     return new_figure(
         [edges, *_points(network, clustering, ids, ambiguous)],
-        height=520,
+        height=420,
         xaxis={"visible": False},
         yaxis={"visible": False},
         # Room for a long legend, so that two graphs side by side are drawn alike.
