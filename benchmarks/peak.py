@@ -37,7 +37,7 @@ def lloyd_seconds(copies: Floats, k: int) -> float:
     """For one iteration, with its share of the seeding and of everything else in the kernel."""
     seeds = np.arange(len(copies), dtype=np.uint32)
     seconds, (_, _, iterations) = timed(
-        lambda: best_of_starts(copies, k, 5, seeds, TOLERANCE, False), 2
+        lambda: best_of_starts(copies, k, 5, seeds, TOLERANCE, False, 0), 2
     )
     return float(seconds / iterations)
 

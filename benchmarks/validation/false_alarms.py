@@ -41,7 +41,7 @@ def alarms(verdicts: Sequence[Verdict]) -> Floats:
 
 def fresh_rates(study: Study, count: int = FRESH) -> Floats:
     """`MEASURES` over the runs that would come after the stored ones."""
-    stored = study.settings.runs
+    stored = study.wanted_runs
     fresh = list(study.plan.run(range(stored, stored + count)))
     rates: Floats = alarms(judge(study, fresh)).mean(axis=0)
     return rates

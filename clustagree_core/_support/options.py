@@ -14,6 +14,7 @@ from clustagree_core.errors import InputError
 
 # The first stage whose result an option can change. Later stages are keyed on earlier ones.
 Stage = Literal["read", "prepare", "cluster", "run", "score", "report", "none"]
+AUTO = "auto"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +24,7 @@ class Option:
     stage: Stage
     within: tuple[float, float] = (-math.inf, math.inf)
     convert: Callable[[Any], Any] | None = None  # checks a value, or each of several, in our place
+    auto: bool = False  # `auto` is another word for None
     models: tuple[str, ...] = ()  # the only perturbations that use it
     title: str = ""  # of its widget
     tip: str = ""  # the widget's help, where `meaning` is too terse
@@ -40,7 +42,7 @@ class Option:
 
     def checked(self, value: Any) -> Any:
         """The value in its one spelling, because settings are cache keys."""
-        if value is None and self.default is None:
+        if self.default is None and (value is None or (self.auto and str(value) == AUTO)):
             return None
         if self.kind is tuple:
             several = isinstance(value, Sequence | np.ndarray | set) and not isinstance(value, str)

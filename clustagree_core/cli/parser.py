@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from clustagree_core import __version__
-from clustagree_core._support.options import Option, declared, flag_of
+from clustagree_core._support.options import AUTO, Option, declared, flag_of
 from clustagree_core.errors import InputError
 from clustagree_core.methods import METHODS
 from clustagree_core.pipeline.keywords import Keywords, SweepKeywords
@@ -123,6 +123,13 @@ def _add_command(
     return parser
 
 
+def _or_auto(option: Option) -> Any:
+    def number(text: str) -> Any:
+        return text if text == AUTO else option.kind(text)
+
+    return number if option.auto else option.kind
+
+
 def _add_option(section: Any, option: Option) -> None:
     name, default, meaning = option.name, option.default, option.meaning
     if option.kind is bool:
@@ -138,5 +145,5 @@ def _add_option(section: Any, option: Option) -> None:
         settings = {"action": "append", "help": f"{meaning}; repeatable"}
     else:
         help = meaning if default is None else f"{meaning} (default: {default})"
-        settings = {"type": option.kind, "choices": option.choices or None, "help": help}
+        settings = {"type": _or_auto(option), "choices": option.choices or None, "help": help}
     section.add_argument(flag_of(name), **settings | dict(option.flag))

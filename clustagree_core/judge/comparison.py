@@ -84,6 +84,21 @@ def score(
     return Scores(baselines[everything], tuple(comparisons[at] for at in range(len(others))))
 
 
+def overall_p_values(
+    reference: Ints, others: Sequence[Ints], runs: Ints, weights: str | Sequence[float]
+) -> list[float]:
+    """Those of `score`, without the work for each item."""
+    found, known = [], dict[bytes, Floats]()
+    for labels in others:
+        both = (labels != UNLABELLED) & (reference != UNLABELLED)
+        own, weighting = reference[both], pair_weights(reference[both], weights)
+        if (key := both.tobytes()) not in known:
+            known[key] = overall_agreement(own, runs if both.all() else runs[:, both], weighting)
+        observed = measure_agreement(own, labels[both], weights).overall
+        found.append(p_value(int((known[key] <= observed).sum()), len(runs)))
+    return found
+
+
 def _shuffles(labels: Ints, seed: int) -> Ints:
     copies = np.tile(labels.astype(np.uint16), (SHUFFLES, 1))
     return np.random.default_rng([seed, 5]).permuted(copies, axis=1, out=copies)

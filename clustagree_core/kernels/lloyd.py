@@ -40,6 +40,8 @@ from clustagree_core.kernels.points import (
 from clustagree_core.kernels.seeding import seed_centres, seeding_space
 
 MAX_ITERATIONS = 300  # as in scikit-learn
+JUDGING_STEPS = 4  # on all items, before the starts of a race are compared
+LONG_STRIDE = 1.7  # among many items centres creep, so overshooting nearly halves the iterations
 
 
 class Partition(NamedTuple):
@@ -58,28 +60,32 @@ class Partition(NamedTuple):
 
 @kernel
 def best_of_starts(
-    copies: Floats, k: int, starts: int, seeds: Ints, tolerance: float, hartigan: bool
+    copies: Floats, k: int, starts: int, seeds: Ints, tolerance: float, hartigan: bool, heat: int
 ) -> tuple[Ints, Floats, int]:
     """Cluster each of `copies` (copies x items x features).
 
-    Returns each copy's labels and sum of squares, and the number of iterations in all. A start
-    ends when no item moves, or its centres move less than `tolerance` times the mean variance.
+    Returns each copy's labels and sum of squares, and the number of iterations on all items. A
+    start ends when no item moves, or its centres move less than `tolerance` times the mean
+    variance. With a `heat`, the starts race on so many items and only the winner meets the rest.
     """
     n_copies, n, d = copies.shape
-    points = empty_points(n, d)
-    state, space = _empty_partition(points, k), seeding_space(points)
+    points, few = empty_points(n, d), empty_points(max(heat, 1), d)
+    state, space = _empty_partition(points, k), seeding_space(few if heat else points)
     labels = np.zeros((n_copies, n), np.uint8)
     least = np.full(n_copies, np.inf)
-    iterations = 0
+    iterations, stride = 0, LONG_STRIDE if heat else 1.0
     for copy in range(n_copies):
         fill_points(points, copies[copy])
         variance = 0.0
         for tile in range(points.n_tiles):
             variance += total(load_tile(points.norms, tile * TILE)) / (n * d)
         np.random.seed(seeds[copy])  # noqa: NPY002 (numba's generator, one per thread)
-        for _ in range(starts):
-            seed_centres(points, k, state.centres, space)
-            iterations += _lloyd(points, state, tolerance * variance)
+        for _ in range(1 if heat else starts):
+            if heat:
+                _race(points, few, state, space, starts, tolerance * variance)
+            else:
+                seed_centres(points, k, state.centres, space)
+            iterations += _lloyd(points, state, tolerance * variance, MAX_ITERATIONS, stride)
             if hartigan:
                 _hartigan(points, state)
             squares = _sum_of_squares(points, state)
@@ -88,6 +94,35 @@ def best_of_starts(
                 for item in range(n):
                     labels[copy, item] = state.labels[item]
     return labels, least, iterations
+
+
+@kernel
+def _race(
+    points: Points, few: Points, state: Partition, space: Floats, starts: int, tolerance: float
+) -> None:
+    """Leave in `state` the centres that, found on a few items, fit all of them best."""
+    drawn, width = np.empty((few.n, few.d), np.float32), points.width
+    for place in range(few.n):  # one from each stretch, since tables are often sorted
+        item = min(int((place + np.random.random()) * points.n / few.n), points.n - 1)  # noqa: NPY002
+        for f in range(few.d):
+            drawn[place, f] = at(points.rows, item * width + f)
+    middle, trial = fill_points(few, drawn), _empty_partition(few, state.k)
+    best, most = state.centres.copy(), -1.0
+    for _ in range(starts):
+        seed_centres(few, state.k, trial.centres, space)
+        _lloyd(few, trial, 10 * tolerance, MAX_ITERATIONS, LONG_STRIDE)
+        for cluster in range(state.k):
+            for f in range(few.d):
+                state.centres[cluster * width + f] = trial.centres[cluster * width + f] + middle[f]
+        _lloyd(points, state, tolerance, JUDGING_STEPS, LONG_STRIDE)
+        explained = 0.0  # the sum of squares between clusters
+        for cluster in range(state.k):
+            for f in range(cluster * width, (cluster + 1) * width):
+                explained += np.float64(state.sums[f]) ** 2 / state.sizes[cluster]
+        if explained > most:
+            best, most = state.centres.copy(), explained
+    for cell in range(len(best)):
+        state.centres[cell] = best[cell]
 
 
 @kernel
@@ -107,8 +142,8 @@ def _empty_partition(points: Points, k: int) -> Partition:
 
 
 @kernel
-def _lloyd(points: Points, state: Partition, tolerance: float) -> int:
-    for iteration in range(MAX_ITERATIONS):
+def _lloyd(points: Points, state: Partition, tolerance: float, most: int, stride: float) -> int:
+    for iteration in range(most):
         for cluster in range(state.k):
             set_probe(state.slopes, state.offsets, cluster, state.centres, cluster, points.width)
         n_movers = _find_nearest(points, state)
@@ -121,10 +156,11 @@ def _lloyd(points: Points, state: Partition, tolerance: float) -> int:
             if state.sizes[cluster] == 0:
                 _refill(points, state, cluster)
         for cluster in range(state.k):
-            shift += _recentre(state.centres, state.sums, state.sizes, cluster, points.width)
+            beyond = stride - 1 if iteration else 0.0
+            shift += _recentre(state, cluster, points.width, beyond)
         if shift <= tolerance:
             return iteration + 1
-    return MAX_ITERATIONS
+    return most
 
 
 @kernel
@@ -197,14 +233,15 @@ def _move(
 
 
 @inlined
-def _recentre(centres: Floats, sums: Floats, sizes: Ints, cluster: int, width: int) -> float:
-    """Put a centre at its items' mean, and return its squared shift."""
-    share, squares = 1 / max(sizes[cluster], 1), splat(0)
+def _recentre(state: Partition, cluster: int, width: int, beyond: float) -> float:
+    """Move a centre to its items' mean, and that share further. Returns the way there, squared."""
+    centres, sums = state.centres, state.sums
+    share, squares = 1 / max(state.sizes[cluster], 1), splat(0)
     for f in range(cluster * width, (cluster + 1) * width, LANES):
         mean = multiply(load(sums, f), share)
         step = subtract(mean, load(centres, f))
         squares = multiply_add(step, step, squares)
-        store(centres, f, mean)
+        store(centres, f, multiply_add(step, beyond, mean))
     return total(squares)
 
 
@@ -242,8 +279,8 @@ def _hartigan(points: Points, state: Partition) -> None:
                     target, least = cluster, cost
             if target != own:
                 _move(rows, width, state.labels, state.sums, sizes, item, target)
-                _recentre(centres, state.sums, sizes, own, width)
-                _recentre(centres, state.sums, sizes, target, width)
+                _recentre(state, own, width, 0.0)
+                _recentre(state, target, width, 0.0)
                 settled = False
         if settled:
             return
@@ -253,6 +290,6 @@ def _hartigan(points: Points, state: Partition) -> None:
 def _sum_of_squares(points: Points, state: Partition) -> float:
     squares = 0.0
     for item in range(points.n):
-        own = int(state.labels[item])
+        own = int(at(state.labels, item))
         squares += squared_distance(points.rows, item, state.centres, own, points.width)
     return squares

@@ -17,7 +17,7 @@ def add_normal_noise(values: Floats, deviations: Floats, draws: Ints) -> Floats:
     A draw picks one of 65,536 equally likely normal quantiles. That is several times faster than
     exact sampling, and differs from it only in having no values beyond 4.3 deviations.
     """
-    scales = np.broadcast_to(deviations, values.shape)
+    scales = np.broadcast_to(deviations, values.shape) if deviations.ndim else deviations
     copies: Floats = _add(
         as_float32(values).ravel(), as_float32(scales).ravel(), _quantiles(), draws
     )
@@ -41,7 +41,8 @@ def _add(values: Floats, scales: Floats, quantiles: Floats, draws: Ints) -> Floa
     copies = np.empty((len(draws), len(values)), np.float32)
     for copy in range(len(draws)):
         for cell in range(len(values)):
-            copies[copy, cell] = values[cell] + scales[cell] * quantiles[draws[copy, cell]]
+            scale = scales[cell if len(scales) > 1 else 0]
+            copies[copy, cell] = values[cell] + scale * quantiles[draws[copy, cell]]
     return copies
 
 

@@ -64,8 +64,8 @@ def empty_points(n: int, d: int) -> Points:
 
 
 @kernel
-def fill_points(points: Points, values: Floats) -> None:
-    """Centring keeps |x|² - 2xc + |c|² accurate in float32, and changes no distance."""
+def fill_points(points: Points, values: Floats) -> Floats:
+    """Returns the mean that it takes off, which keeps |x|² - 2xc + |c|² accurate in float32."""
     n, d, width, n_tiles, rows, tiles, norms = points
     sums = np.zeros(d)
     for i in range(n):
@@ -86,6 +86,7 @@ def fill_points(points: Points, values: Floats) -> None:
             x = load_tile(tiles, (tile * d + f) * TILE)
             norm = multiply_add(x, x, norm)
         store(norms, first, norm)
+    return mean
 
 
 @inlined

@@ -158,6 +158,9 @@ class MethodChoice:
         formula = self.method.seconds
         return formula(shape[0], shape[1], self.n_clusters(k)) if formula else 0.0
 
+    def seconds_per_run(self, shape: tuple[int, ...], k: int, starts: int) -> float:
+        return self.seconds(shape, k) * (starts / 5 if self.method.cluster_copies else 1)
+
     def fits(self, n_items: int) -> bool:
         return n_items <= (self.method.max_items or n_items)
 

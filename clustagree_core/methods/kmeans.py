@@ -6,6 +6,7 @@ from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.methods.base import Method, Parameter
 
 TOLERANCE = 1e-4  # scikit-learn's
+RACED_ITEMS = 4000
 POLISHED_ITEMS = 2000  # up to here, single items decide between optima that seeds must agree on
 
 
@@ -39,8 +40,17 @@ def _best_of_starts(copies: Floats, k: int, seeds: Ints, starts: int, *, exact: 
     points = as_float32(_in_own_span(copies) if wide else copies)
     tolerance, hartigan = 0.0 if exact else TOLERANCE, wide or (exact and n <= POLISHED_ITEMS)
     labels: Ints
-    labels, _, _ = best_of_starts(points, k, starts, seeds.astype(np.uint32), tolerance, hartigan)
+    heat = 0 if hartigan or exact or starts == 1 else heat_size(n, k)
+    labels = best_of_starts(points, k, starts, seeds.astype(np.uint32), tolerance, hartigan, heat)[
+        0
+    ]
     return labels
+
+
+def heat_size(n: int, k: int) -> int:
+    """The items on which a run's starts race; 0 where racing would gain little or cost accuracy."""
+    size = max(100 * k, n // 10)
+    return size if n >= max(RACED_ITEMS, 4 * size) else 0
 
 
 def _in_own_span(copies: Floats) -> Floats:
@@ -55,13 +65,17 @@ def _in_own_span(copies: Floats) -> Floats:
     return np.linalg.cholesky(gram + ridge[:, np.newaxis, np.newaxis] * np.eye(gram.shape[1]))
 
 
+def _seconds(n: int, d: int, k: int) -> float:
+    return (0.6e-9 if heat_size(n, k) else 2e-9) * n * (min(n, d) + 4) * (k + 4) + 3e-9 * n * d
+
+
 KMEANS = Method(
     name="kmeans",
     title="k-means",
     summary="Compact, round clusters about their mean profiles. The paper's reference.",
     cluster=cluster,
     cluster_copies=cluster_copies,
-    seconds=lambda n, d, k: 2e-9 * n * (min(n, d) + 4) * (k + 4) + 3e-9 * n * d,
+    seconds=_seconds,
     releases_gil=True,
     parameters=(
         Parameter(

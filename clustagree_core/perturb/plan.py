@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from clustagree_core.prepare.scatter import Scatter
 from clustagree_core.read.design.design import Design
 
 BLOCK_VALUES = 2**18  # perturbed values made at once: they stay in the processor's cache
-UNKNOWN_SECONDS = 0.05
+LARGE_BLOCK = 2**22  # beyond the cache, a few copies still share the cost of fresh memory
 _CLUSTERING_STREAM, _PERTURBING_STREAM = 1, 2
 
 
@@ -56,13 +55,7 @@ class RunPlan:
     factor: float  # multiplies the errors, however they are made
     scatter: Scatter | None
     hidden: float
-    measured_seconds: float = 0.0  # time to cluster the real data, for methods with no cost formula
-
-    @cached_property
-    def seconds_per_run(self) -> float:
-        clustering = seconds_per_run(self.choice, self.values.shape, self.k, self.starts)
-        clustering = clustering or self.measured_seconds or UNKNOWN_SECONDS
-        return clustering + self.model.seconds(self.items, *self.values.shape)
+    seconds_per_run: float  # roughly, on one core
 
     def copies(self, runs: range) -> Floats:
         return self.model.make_copies(self, runs)
@@ -78,7 +71,7 @@ class RunPlan:
     def run(self, runs: range) -> Ints:
         """The labels of these runs: runs x items."""
         labels = np.empty((len(runs), len(self.values)), self.choice.label_type)
-        block = max(1, BLOCK_VALUES // self.values.size)
+        block = max(1, BLOCK_VALUES // self.values.size, min(4, LARGE_BLOCK // self.values.size))
         for start in range(0, len(runs), block):
             labels[start : start + block] = self._run_block(runs[start : start + block])
         return labels
@@ -99,9 +92,3 @@ class RunPlan:
             return cluster_copies(copies, choice.n_clusters(self.k), seeds, self.starts)
         pairs = zip(copies, seeds.tolist(), strict=True)
         return np.stack([choice.cluster(copy, self.k, seed) for copy, seed in pairs])
-
-
-def seconds_per_run(choice: MethodChoice, shape: tuple[int, ...], k: int, starts: int) -> float:
-    """A rough figure for one core."""
-    repeats = starts / 5 if choice.method.cluster_copies else 1
-    return choice.seconds(shape, k) * repeats

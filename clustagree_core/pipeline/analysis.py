@@ -20,6 +20,7 @@ from clustagree_core.agreement.matching import UNLABELLED
 from clustagree_core.judge.baseline import Baseline
 from clustagree_core.judge.comparison import Scores
 from clustagree_core.judge.separation import TOO_SMALL, Separation
+from clustagree_core.judge.stopping import stability_error
 from clustagree_core.judge.structure import Structure
 from clustagree_core.judge.thresholds import threshold
 from clustagree_core.judge.verdict import CORE, EXCLUDED, Verdict, item_status, reach_verdict
@@ -224,6 +225,7 @@ class Analysis:
             "n_items": self.n_items,
             "n_features": self.prepared.values.shape[1],
             "runs": len(self.runs),
+            "stability_error": stability_error(len(self.runs)),
             "perturbation": self.model.name,
             "sigma": self.sigma,
             "weights": list(self.baseline.weights),

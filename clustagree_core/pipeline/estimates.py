@@ -1,7 +1,7 @@
 """Roughly how long a study's remaining work would take."""
 
 from clustagree_core.methods import MethodSpec, parse_method
-from clustagree_core.perturb.plan import seconds_per_run
+from clustagree_core.pipeline.stages import seconds_per_run
 from clustagree_core.pipeline.study import Study
 
 
@@ -17,8 +17,7 @@ def seconds_to_cluster(study: Study, *methods: MethodSpec) -> float:
 
 def seconds_left(study: Study) -> float:
     """For `study.run`."""
-    settings, shape = study.settings, study.prepared.values.shape
-    each = seconds_per_run(study.reference_choice, shape, study.k, settings.starts)
-    each += study.model.seconds(study.prepared.items, *shape)
+    settings = study.settings
+    each = seconds_per_run(study.prepared, settings, study.k)
     clustering = seconds_to_cluster(study, settings.reference, *study.compared_methods)
-    return clustering + (settings.runs - len(study.runs)) * each / study.workers.cores
+    return clustering + (study.wanted_runs - len(study.runs)) * each / study.workers.cores

@@ -57,13 +57,15 @@ class Settings(Preparation):
         title="Classes that mean “unassigned”",
         tip="Such as the -1 of HDBSCAN or the grey of WGCNA. They are left out of the comparison.",
     )
-    runs: int = option(
-        10_000,
-        "number of perturbed copies",
+    runs: int | Literal["auto"] | None = option(
+        None,
+        "number of perturbed copies (default: auto, which is until the verdicts are settled)",
         "report",
+        auto=True,
         within=(1, MAX_RUNS),
         title="Runs",
-        tip="1,000 give a first look; the paper used 10,000. Raise it later to add more.",
+        tip="Left empty, it is the paper's 10,000 where that is quick, and otherwise 1,000 or as "
+        "many more as settle the verdicts.",
         panel="run",
         step=1000,
     )
@@ -166,8 +168,13 @@ class Settings(Preparation):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        threshold_rank(self.alpha, self.runs)
+        threshold_rank(self.alpha, self.fixed_runs or MAX_RUNS)
         _ = self.cluster_names
+
+    @property
+    def fixed_runs(self) -> int | None:
+        assert not isinstance(self.runs, str)  # `auto` has become None
+        return self.runs
 
     @property
     def compared(self) -> tuple[MethodSpec, ...]:

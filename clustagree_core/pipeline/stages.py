@@ -24,6 +24,8 @@ from clustagree_core.pipeline.settings import Settings
 from clustagree_core.prepare.gene_tests import CHANGE
 from clustagree_core.prepare.prepared import Prepared
 
+UNKNOWN_SECONDS = 0.05
+
 
 @dataclass(frozen=True, eq=False)
 class Fit:
@@ -62,6 +64,7 @@ def plan_runs(prepared: Prepared, settings: Settings, fit: Fit, sigma: float | F
     model = choose_model(settings.perturbation, prepared, settings.sigma)
     if model == COHORT and not choice.needs_features:
         values = narrowed(values)
+    k = settings.k or int(fit.labels.max()) + 1
     return RunPlan(
         items=prepared.items,
         values=values.astype(np.float32),
@@ -70,7 +73,7 @@ def plan_runs(prepared: Prepared, settings: Settings, fit: Fit, sigma: float | F
         standardized=prepared.standardized,
         reference=fit.labels,
         choice=choice,
-        k=settings.k or int(fit.labels.max()) + 1,
+        k=k,
         starts=settings.starts,
         seed=settings.seed,
         model=model,
@@ -78,8 +81,19 @@ def plan_runs(prepared: Prepared, settings: Settings, fit: Fit, sigma: float | F
         factor=settings.sigma_factor,
         scatter=prepared.scatter.in_float32() if prepared.scatter and model == REPEAT else None,
         hidden=settings.hidden,
-        measured_seconds=fit.seconds,
+        seconds_per_run=seconds_per_run(prepared, settings, k) or fit.seconds or UNKNOWN_SECONDS,
     )
+
+
+def seconds_per_run(prepared: Prepared, settings: Settings, k: int) -> float:
+    """Roughly, on one core, by formula alone. It is 0 for a method that has none."""
+    choice, (n, d) = parse_method(settings.reference), prepared.values.shape
+    model = choose_model(settings.perturbation, prepared, settings.sigma)
+    shape = (
+        (n // 3 + 1, min(n, d) if not choice.needs_features else d) if model == COHORT else (n, d)
+    )
+    clustering = choice.seconds_per_run(shape, k, settings.starts)
+    return clustering and clustering + model.seconds(prepared.items, n, d)
 
 
 def find_structure(prepared: Prepared, seed: int) -> Structure:

@@ -13,8 +13,9 @@ from clustagree_core._support.parallel import Workers
 from clustagree_core.agreement.matching import UNLABELLED
 from clustagree_core.agreement.measures import pair_weights
 from clustagree_core.errors import InputError, WorkerLostError
+from clustagree_core.judge import stopping
 from clustagree_core.judge.baseline import overall_agreement
-from clustagree_core.judge.comparison import Scores, score
+from clustagree_core.judge.comparison import Scores, overall_p_values, score
 from clustagree_core.judge.separation import Separation, one_cloud
 from clustagree_core.judge.structure import Structure
 from clustagree_core.judge.thresholds import ALPHAS, threshold_rank
@@ -97,7 +98,7 @@ class Study:
         checks.check_clusterable(prepared, self.reference_choice, settings.k)
         for method in self.compared_methods:
             checks.check_k(prepared, parse_method(method), settings.k)
-        checks.check_room(prepared, self.reference_choice, settings.runs)
+        checks.check_room(prepared, self.reference_choice, self._looks[0])
         _ = self.outside_labels, self.model
 
     # Clustering
@@ -222,11 +223,39 @@ class Study:
         return store
 
     @property
+    def _looks(self) -> list[int]:
+        settings, prepared = self.settings, self.prepared
+        if settings.fixed_runs:
+            return [settings.fixed_runs]
+        k = settings.k or MAX_CLUSTERS
+        return stopping.looks(settings.alpha, stages.seconds_per_run(prepared, settings, k))
+
+    @property
+    def wanted_runs(self) -> int:
+        """As given; or else the first look that is still to come, or that settles the verdicts."""
+        *early, last = self._looks
+        finished = self.run_store.labels if self.run_store else ()
+        return next((n for n in early if len(finished) < n or self._settles(finished[:n])), last)
+
+    def _settles(self, runs: Any) -> bool:
+        """So far as is known: a method that has not been applied yet is not waited for."""
+        if any(self.fit_so_far(parse_method(method)) is None for method in self.compared_methods):
+            return True
+        settings, others = self.settings, [other.labels for other in self.compared[0].values()]
+        p_values = self.cache.get(
+            "p-values",
+            keys.of_scores(self.runs_key, settings, len(runs), *others),
+            lambda: overall_p_values(self.reference.labels, others, runs, settings.weights),
+            keep=None,
+        )
+        return stopping.are_settled(p_values, settings.alpha, len(runs))
+
+    @property
     def runs(self) -> Ints:
         """The finished runs, up to the number asked for: runs x items."""
         if (store := self.run_store) is None:
             return np.empty((0, len(self.prepared.values)), self.reference_choice.label_type)
-        return store.labels[: self.settings.runs]
+        return store.labels[: self.wanted_runs]
 
     @property
     def noise_level(self) -> float | Floats:
@@ -255,14 +284,16 @@ class Study:
 
     def run(self, progress: Progress | None = None) -> None:
         """Do all the long work that is still to do. A stop keeps the runs that finished."""
-        progress, choice, wanted = progress or Progress(), self.reference_choice, self.settings.runs
+        progress, choice = progress or Progress(), self.reference_choice
         self.check()
         progress.begin("Clustering the data")
         _ = self.compared
-        checks.check_room(self.prepared, choice, wanted, len(self.reference.clusters))
         empty = RunStore(self.runs, float(np.mean(self.noise_level)))
         store = self.cache.get(RUNS, self.runs_key, lambda: empty, keep=None)
-        store.extend(self.plan, wanted, self.workers, progress)
+        plan, reached = self.plan, 0
+        while (wanted := self.wanted_runs) > reached and not progress.stop_requested:
+            checks.check_room(self.prepared, choice, wanted, len(self.reference.clusters))
+            store.extend(plan, reached := wanted, self.workers, progress)
 
     def overall_so_far(self) -> Floats:
         """The global agreement of each finished run. Only new runs are scored."""

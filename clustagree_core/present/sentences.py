@@ -8,6 +8,7 @@ from clustagree_core._support.wording import counted, joined
 from clustagree_core.agreement.measures import chance_agreement
 from clustagree_core.interpret.members import is_core
 from clustagree_core.interpret.screen import Screen
+from clustagree_core.judge.stopping import stability_error
 from clustagree_core.judge.verdict import (
     AGREE,
     BORDERLINE,
@@ -190,6 +191,8 @@ def promise_sentence(analysis: Analysis) -> str:
             f"Some comparison has {elsewhere:,} of the core {items} in another cluster, without "
             "flagging them as moved."
         )
+    error, runs = 100 * stability_error(len(analysis.runs)), len(analysis.runs)
+    told.append(f"With {runs:,} runs, a stability is good to {error:.1f} points (standard error).")
     return " ".join(told)
 
 

@@ -59,4 +59,4 @@ def first_look(study: Study) -> Study | None:
     smaller = [study.changed(runs=max(runs, least)) for runs in FIRST_LOOKS]
     chosen = next((s for s in smaller if seconds_left(s) <= LONG_SECONDS), smaller[-1])
     worthwhile = seconds_left(chosen) < seconds_left(study) / 2
-    return chosen if worthwhile and chosen.settings.runs > len(study.runs) else None
+    return chosen if worthwhile and chosen.wanted_runs > len(study.runs) else None

@@ -156,7 +156,7 @@ class Workspace(Errands):
         if study is None or self._under_way(RUNS, study.runs_key):
             return
         study.check()
-        missing = study.settings.runs - len(study.runs)
+        missing = study.wanted_runs - len(study.runs)
         self.make_room(nbytes := missing * len(study.prepared.values) * study.runs.itemsize)
 
         def work(progress: Progress) -> None:
@@ -265,7 +265,7 @@ class Workspace(Errands):
                 )
             elif study.settings.runs != old.settings.runs:
                 self.stop(RUNS)
-                if len(study.runs) < study.settings.runs:
+                if len(study.runs) < study.wanted_runs:
                     self.start_runs()
 
     def _advance(self, study: Study) -> None:

@@ -11,7 +11,6 @@ from clustagree_core.errors import InputError
 from clustagree_core.methods import parse_method
 from clustagree_core.methods.base import MAX_CLUSTERS, MethodChoice, Parameter
 from clustagree_core.methods.steps import without_gaps
-from clustagree_core.perturb.plan import seconds_per_run
 from clustagree_core.pipeline.study import Study
 
 LARGEST_K = 15
@@ -38,7 +37,7 @@ class Trial:
         return self.k == 1
 
     def seconds(self, shape: tuple[int, ...]) -> float:
-        return seconds_per_run(self.choice, shape, self.k, self._starts)
+        return self.choice.seconds_per_run(shape, self.k, self._starts)
 
     def attempt(self, values: Floats, *, checked: bool = False) -> Ints | InputError:
         """Labels from 0 up, or the method's refusal. As in a run, only real data is `checked`."""

@@ -40,6 +40,27 @@ def test_results_are_identical_even_if_a_worker_is_killed_half_way(client, refer
     np.testing.assert_array_equal(study.runs, assess(simulate(), **options).runs)
 
 
+def test_workers_are_used_as_they_arrive():
+    loopback = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
+    with (
+        LocalCluster(n_workers=0, threads_per_worker=1, **loopback) as cluster,
+        Client(cluster) as own,
+    ):
+
+        def add_workers(progress):
+            if progress.total and not progress.done:
+                cluster.scale(1)  # returns at once, so the runs begin with none
+            elif progress.total and len(own.nthreads()) < 2:
+                cluster.scale(2)
+                own.wait_for_workers(2)
+
+        study = open_study(simulate(), 9, scheduler=cluster.scheduler_address, runs=30_000)
+        study.run(Progress(on_change=add_workers))
+        executed = own.run(lambda dask_worker: dask_worker.state.executed_count)
+    assert len(study.runs) == 30_000
+    assert [count > 1 for count in executed.values()] == [True, True]
+
+
 def test_a_wrong_address_is_explained():
     with pytest.raises(InputError, match="No Dask scheduler answers"):
         assess(simulate(), 9, scheduler="nonsense://127.0.0.1:1", runs=19)

@@ -8,7 +8,7 @@ from sklearn.metrics import adjusted_rand_score
 from threadpoolctl import threadpool_limits
 
 from clustagree_core.kernels.lloyd import best_of_starts
-from clustagree_core.methods.kmeans import cluster, cluster_copies
+from clustagree_core.methods.kmeans import cluster, cluster_copies, heat_size
 from tests.core.datasets import blobs, sum_of_squares
 
 SHAPES = [(5, 2, 2), (15, 3, 3), (17, 1, 4), (33, 7, 5), (100, 16, 8), (257, 17, 13), (499, 33, 40)]
@@ -31,7 +31,7 @@ def test_reference_is_as_tight_as_scikit_learns(n, d, k):
 @pytest.mark.parametrize(("n", "d", "k"), SHAPES)
 def test_one_start_ends_with_every_item_at_its_nearest_centre(n, d, k):
     values = blobs(n, d, k, noise=1.5)[0].astype(np.float32)
-    [labels], [squares], _ = best_of_starts(values[None], k, 1, np.uint32([0]), 0.0, False)
+    [labels], [squares], _ = best_of_starts(values[None], k, 1, np.uint32([0]), 0.0, False, 0)
     centres = [values[labels == label].mean(axis=0) for label in range(k)]
     np.testing.assert_array_equal(cdist(values, centres).argmin(axis=1), labels)
     assert squares == pytest.approx(sum_of_squares(values, labels), rel=1e-4)
@@ -85,3 +85,11 @@ def test_a_copy_depends_only_on_its_own_seed():
 def test_more_clusters_than_items_is_refused():
     with pytest.raises(ValueError, match="3 items cannot form 4"):
         cluster(np.eye(3), 4, 0)
+
+
+def test_raced_starts_come_as_close_to_the_optimum_as_scikit_learns():
+    values = blobs(6000, 8, 6, noise=1.2)[0]
+    assert heat_size(len(values), 6) == 600
+    copies = np.tile(values, (10, 1, 1))
+    raced = [sum_of_squares(values, own) for own in cluster_copies(copies, 6, np.arange(10), 5)]
+    assert np.mean(raced) < 1.002 * KMeans(6, n_init=5, random_state=0).fit(values).inertia_

@@ -14,6 +14,7 @@ from sklearn.preprocessing import StandardScaler
 
 from clustagree_core import InputError, InputWarning, assess, open_study
 from clustagree_core.judge.baseline import score_runs
+from clustagree_core.pipeline.stages import UNKNOWN_SECONDS
 from tests.core import by_hand
 from tests.core.datasets import blobs, cohort, frame, waves
 from tests.dashboard.test_pages import PAGES, REGISTRY, Source, every_view
@@ -161,7 +162,7 @@ def test_minus_one_is_no_class_in_an_array_and_is_pointed_out_elsewhere():
 
 
 def test_its_cost_is_measured():
-    assert open_study(VALUES, reference=KMeans(3)).plan.measured_seconds > 0
+    assert open_study(VALUES, reference=KMeans(3)).plan.seconds_per_run != UNKNOWN_SECONDS
 
 
 @pytest.mark.parametrize(

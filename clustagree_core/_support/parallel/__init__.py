@@ -2,12 +2,13 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import Any, TypeVar
+from typing import TypeVar
 
+from clustagree_core._support.parallel import cluster
 from clustagree_core._support.parallel.processes import process_pool
 from clustagree_core.errors import InputError, WorkerLostError
 from clustagree_core.progress import CURRENT, Progress, StoppedError
@@ -16,7 +17,6 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 PROCESS_START_SECONDS = 1.0  # shorter work is quicker without worker processes
-DASK_WAIT_SECONDS = 600  # for the first worker: a batch system may be slow to start it
 UNNOTICED_SECONDS = 0.25  # a pause that other visitors do not mind
 
 
@@ -37,8 +37,7 @@ class Workers:
         import joblib
 
         if self.scheduler:
-            with _connect(self.scheduler) as client:
-                return max(1, sum(client.nthreads().values()))
+            return max(1, cluster.threads_at(self.scheduler))
         return self.count or int(joblib.cpu_count())
 
     def call(self, function: Callable[[], Result], *, releases_gil: bool, seconds: float) -> Result:
@@ -85,10 +84,14 @@ class Workers:
         wanted = takewhile(lambda _: not progress.stop_requested, tasks)
         with _explaining_lost_workers(), threadpool_limits(1), suppress(StoppedError):
             if self.scheduler:
-                yield from _on_cluster(self.scheduler, function, wanted)
+                with cluster.Pool(self.scheduler, function, progress) as remote:
+                    yield from _in_order(remote.submit, wanted, remote.ahead, progress)
             elif self._worth_a_pool(releases_gil, seconds):
+                ahead = 2 * self.cores
                 with (ThreadPoolExecutor if releases_gil else process_pool)(self.cores) as pool:
-                    yield from _in_order(pool, function, wanted, 2 * self.cores, progress)
+                    yield from _in_order(
+                        lambda task: pool.submit(function, task), wanted, lambda: ahead, progress
+                    )
             else:
                 yield from map(function, wanted)
 
@@ -99,17 +102,16 @@ class Workers:
 
 
 def _in_order(
-    pool: Executor,
-    function: Callable[[Task], Result],
+    submit: Callable[[Task], Future[Result]],
     tasks: Iterable[Task],
-    ahead: int,
+    ahead: Callable[[], int],
     progress: Progress,
 ) -> Iterator[Result]:
     """Tasks are handed out only as results are taken, so a caller that pauses frees the cores."""
     pending: deque[Future[Result]] = deque()
     for task in tasks:
-        pending.append(pool.submit(function, task))
-        if len(pending) > ahead:
+        pending.append(submit(task))
+        if len(pending) > ahead():
             yield _result(pending.popleft(), progress)
     for future in pending:
         yield _result(future, progress)
@@ -119,33 +121,6 @@ def _result(future: Future[Result], progress: Progress) -> Result:
     while not wait([future], UNNOTICED_SECONDS).done:
         progress.raise_if_stopped()
     return future.result()
-
-
-def _on_cluster(
-    address: str, function: Callable[[Task], Result], tasks: Iterable[Task]
-) -> Iterator[Result]:
-    import joblib
-
-    with _connect(address) as client:
-        patience = {"wait_for_workers_timeout": DASK_WAIT_SECONDS}
-        with joblib.parallel_config(backend="dask", client=client, **patience):
-            parallel = joblib.Parallel(return_as="generator", batch_size=1)
-        yield from parallel(joblib.delayed(function)(task) for task in tasks)
-
-
-def _connect(address: str) -> Any:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError(
-            'A scheduler needs Dask. Install it with: pip install "distributed"'
-        ) from None
-    try:
-        return Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"No Dask scheduler answers at {address}. Check its address. ({error})"
-        ) from None
 
 
 @contextmanager
