@@ -1,9 +1,11 @@
+import streamlit as st
+
 from pages.shared.header import Header
 from pages.shared.navigation import enter_page
-from pages.shared.robustness import show_robustness
-from pages.shared.steps import require_analysis, require_data, require_study
+from pages.shared.steps import follow_runs, require_analysis, require_data, require_study
 from pages.views.differences import show_differences
 from pages.views.histograms import show_histograms
+from pages.views.robustness import show_robustness
 
 enter_page()
 header = Header("Histograms")
@@ -12,6 +14,8 @@ view = header.choose_view("agreement", ["Verdict", "Differences", "Robustness"])
 
 if view == "Robustness":
     study = require_study()
+    if follow_runs(study):  # its own row rests on those runs
+        st.stop()
 else:
     study, analysis = require_analysis()
 header.lead_to("genes", onward)

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from clustagree_core.server.workspace import problem_with
+from clustagree_core.server.changes import problem_with
 from pages.shared import session
 from pages.shared.header import Header
 from pages.shared.layout import layout_controls

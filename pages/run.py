@@ -40,19 +40,17 @@ if follow_runs(study):
     st.caption("You can change page or refresh. The run goes on, and Stop keeps what is finished.")
     st.stop()
 
-done = len(study.runs)
-if done == settings.runs:
+done, wanted = len(study.runs), study.wanted_runs
+if done == wanted:
     st.success(f"All {done:,} runs are finished.")
 elif done:
-    st.info(f"{done:,} of {settings.runs:,} runs are finished and kept.")
+    st.info(f"{done:,} of {wanted:,} runs are finished and kept.")
 enough = done >= fewest_runs(settings.alpha)
-if done < settings.runs:
+if done < wanted:
     with header.actions:
         if not first_look(study):
             st.caption(f"This takes {describe_duration(seconds_left(study))}.", width="content")
-        run_buttons(
-            study, f"Add {settings.runs - done:,} runs" if done else "Start", primary=not enough
-        )
+        run_buttons(study, f"Add {wanted - done:,} runs" if done else "Start", primary=not enough)
 if enough:
     header.lead_to("agreement", "See the verdict")
 runs_so_far(study)

@@ -59,11 +59,11 @@ def require_analysis() -> tuple[Study, Analysis]:
     with st.spinner("Scoring"):
         analysis = study.analysis()
     _show_context(context_line(analysis))
-    if len(analysis.runs) < study.settings.runs:
+    if len(analysis.runs) < study.wanted_runs:
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             st.markdown(
                 f":material/pause_circle: These results rest on {len(analysis.runs):,} of the "
-                f"{study.settings.runs:,} runs that you asked for.",
+                f"{study.wanted_runs:,} runs that are wanted.",
                 width="stretch",
             )
             action_button(f"Finish them ({describe_duration(seconds_left(study))})", _start)
@@ -115,7 +115,7 @@ def run_buttons(study: Study, label: str, *, primary: bool = True) -> None:
     """Before a long wait, a shorter run comes first."""
     icon, kind = ":material/play_arrow:", "primary" if primary else "secondary"
     if quick := first_look(study):
-        runs, wait = quick.settings.runs, describe_duration(seconds_left(quick))
+        runs, wait = quick.wanted_runs, describe_duration(seconds_left(quick))
         offer = f"First look: {runs:,} runs ({wait})"
         action_button(offer, lambda: _start(runs), type=kind, icon=icon)
         label = f"{label} ({describe_duration(seconds_left(study))})"

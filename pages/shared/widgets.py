@@ -7,7 +7,7 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-from clustagree_core._support.options import Option, declared
+from clustagree_core._support.options import AUTO, Option, declared
 from clustagree_core.judge.thresholds import ALPHAS
 from clustagree_core.pipeline.settings import Settings
 from clustagree_core.pipeline.study import Study
@@ -113,7 +113,7 @@ def _widget_for(option: Option) -> tuple[Callable[..., Any], dict[str, Any]]:
         "format": "%g" if option.kind is float else None,
     }
     if option.default is None:
-        settings |= {"clearable": True, "placeholder": "none"}
+        settings |= {"clearable": True, "placeholder": AUTO if option.auto else "none"}
     return st.number_input, settings
 
 

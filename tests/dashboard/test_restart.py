@@ -25,7 +25,7 @@ def test_a_killed_server_finishes_the_runs_for_their_browser_alone(browser, tmp_
     with serving(tmp_path, port=port):
         owner.page.goto(address)
         owner.sees("All 10,000 runs are finished")
-        owner.go("Genes")
+        owner.go("Flagged genes")
         found = pd.read_csv(owner.download("All genes"))
         other.open()
         assert "simulation.csv" not in other.page.get_by_test_id("stMain").inner_text()

@@ -34,7 +34,7 @@ def show_robustness(study: Study) -> None:
         draw, legend = (
             noise_curves,
             "More noise lowers the threshold. A cross marks a level at which a clustering does not "
-            "agree.",
+            "agree, and an open mark a close call.",
         )
     else:
         if len(methods := robustness.all_methods(study)) < 2:
@@ -63,5 +63,5 @@ def show_robustness(study: Study) -> None:
             answer.info("  \n".join(map(literal, findings.sentences)))
         if len(findings.table):
             chart(draw(findings.table), "robustness")
-            st.caption(f"{legend} Each verdict rests on {study.settings.runs:,} runs.")
+            st.caption(f"{legend} {findings.basis}")
             download_table("Table (CSV)", findings.table, "robustness.csv")
