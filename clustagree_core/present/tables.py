@@ -50,6 +50,14 @@ def written_stability(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(Stability=[percent(s, STABILITY_LIMITS) for s in table["Stability"]])
 
 
+def rounded_stability(table: pd.DataFrame) -> pd.DataFrame:
+    """The same as whole percentages that can be sorted."""
+    shares = table["Stability"].round(2)
+    for limit in STABILITY_LIMITS:
+        shares = shares.mask((table["Stability"] < limit) & (shares >= limit), limit - 0.01)
+    return table.assign(Stability=shares)
+
+
 def item_table(analysis: Analysis, items: Ints) -> pd.DataFrame:
     """These analysed items, with one column for each comparison: its cluster, and any flag."""
     columns = _leading_columns(analysis, items)

@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from clustagree_core._support.arrays import Ints
 from clustagree_core._support.hashing import fingerprint
 from clustagree_core.pipeline.analysis import Analysis
-from clustagree_core.present.tables import brief_item_table, item_table
+from clustagree_core.present.tables import brief_item_table, item_table, rounded_stability
 from pages.shared.downloads import up_to_date
 from pages.shared.tables import ROW_HEIGHT, show_table
 
@@ -44,7 +44,7 @@ def list_items(
 
     def rows(result: Analysis) -> pd.DataFrame:
         table = (item_table if in_full else brief_item_table)(result, select(result))
-        return table.round({"Stability": 2})  # Streamlit would round down
+        return rounded_stability(table)
 
     items = select(analysis)
     cells = show_table(

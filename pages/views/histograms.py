@@ -1,12 +1,13 @@
 """The verdicts, beside the histograms that they are read from."""
 
+import pandas as pd
 import streamlit as st
 
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.study import Study
 from clustagree_core.present import sentences
 from clustagree_core.present.figures.histograms import global_histogram
-from clustagree_core.present.tables import comparison_table
+from clustagree_core.present.tables import comparison_table, written_verdicts
 from pages.shared.choosing import summaries
 from pages.shared.downloads import up_to_date
 from pages.shared.navigation import link
@@ -33,5 +34,9 @@ def show_histograms(study: Study, analysis: Analysis) -> None:
             chart(global_histogram(analysis, names), f"global {position}")
         st.caption(sentences.global_legend(analysis))
     with st.expander("All the numbers"):
-        show_table(up_to_date(analysis, comparison_table), "comparisons.csv")
+        show_table(up_to_date(analysis, _numbers), "comparisons.csv")
         st.markdown("\n".join(f"- {line}" for line in sentences.number_notes(analysis)))
+
+
+def _numbers(analysis: Analysis) -> pd.DataFrame:
+    return written_verdicts(comparison_table(analysis), analysis.settings.alpha)
