@@ -9,6 +9,7 @@ from clustagree_core.interpret.enrichment.functions import find_functions
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.present.enrichment import BACKGROUNDS, HIT_RATE_LEGEND, describe_functions
 from clustagree_core.present.figures.enrichment import enrichment_figure, enrichment_legend
+from clustagree_core.present.unlisted import unlisted_sentence
 from clustagree_core.read.grids.source import Source
 from clustagree_core.read.inputs import BETWEEN_ORIGINS, Inputs
 from pages.shared import session
@@ -133,6 +134,8 @@ with st.expander("All the numbers"):
     if functions.significant.empty:
         st.caption("None of these is significant.")
     show_part(analysis, "significant" if len(functions.significant) else "enrichment")
-    download_table("Download every overlap", latest(analysis, "enrichment"), "enrichment.csv")
+    download_table("Download the overlaps", latest(analysis, "enrichment"), "enrichment.csv")
+    if unlisted := unlisted_sentence(analysis):
+        st.caption(unlisted)
 with st.expander("Change the gene sets or descriptions"):
     file_controls(study.inputs)

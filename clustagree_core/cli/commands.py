@@ -27,6 +27,7 @@ from clustagree_core.present.enrichment import describe_functions
 from clustagree_core.present.prediction import PREDICTIONS
 from clustagree_core.present.separation import separation_sentence
 from clustagree_core.present.tables import written_verdicts
+from clustagree_core.present.unlisted import unlisted_sentence
 from clustagree_core.progress import Progress
 from clustagree_core.studies import robustness, simulation
 from clustagree_core.studies.sweep import sweep
@@ -180,6 +181,7 @@ def _print_verdicts(analysis: Analysis) -> None:
     if functions := find_functions(analysis):
         told = describe_functions(analysis, functions)
         lines += [told.matching, told.finding]
+    lines.append(unlisted_sentence(analysis))
     print("\n".join(filter(None, lines)))
 
 

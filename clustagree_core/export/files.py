@@ -28,6 +28,7 @@ from clustagree_core.present.clusters import cluster_table
 from clustagree_core.present.conditions import conditions_table
 from clustagree_core.present.robust_clusters import robust_items
 from clustagree_core.present.tables import comparison_table
+from clustagree_core.present.unlisted import unlisted_sentence
 
 REPORT, WORKBOOK, GENE_LISTS = "report.html", "results.xlsx", "clusters.gmt"
 
@@ -113,6 +114,7 @@ def _about(analysis: Analysis) -> pd.DataFrame:
         ("methods", methods_paragraph(analysis)),
         ("citation", CITATION),
         ("command", repeat_command(analysis)),
+        *(("enrichment", text) for text in [unlisted_sentence(analysis)] if text),
         *(("preparation", step) for step in summary["preparation"]),
         *(
             (name, json.dumps(value, ensure_ascii=False))

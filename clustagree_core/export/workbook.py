@@ -7,6 +7,8 @@ from typing import Any
 
 import pandas as pd
 
+from clustagree_core.export.excel_limits import LEFT_OUT, within_limits
+
 _WIDTHS = 10, 60
 
 
@@ -16,8 +18,10 @@ def to_workbook(sheets: Mapping[str, pd.DataFrame]) -> bytes:
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         bold, plain = book.add_format({"bold": True}), book.add_format()
-        for title, table in sheets.items():
+        for title, table in within_limits(sheets).items():
             sheet = book.add_worksheet(title)
+            if title == LEFT_OUT:
+                sheet.activate()  # so that nobody misses it
             sheet.freeze_panes(1, 1)
             sheet.set_row(0, None, bold)
             for column, (heading, cells) in enumerate(table.items()):

@@ -12,6 +12,7 @@ from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.present import markers
 from clustagree_core.present.figures.markers import marker_heatmap
 from clustagree_core.present.prediction import PREDICTIONS, prediction_of
+from clustagree_core.present.unlisted import unlisted_sentence
 from clustagree_core.read.grids.source import Source
 from clustagree_core.read.table import Layout, Table
 from clustagree_core.read.table_reader import read_table
@@ -56,7 +57,9 @@ def show_markers(analysis: Analysis) -> None:
             overlaps = up_to_date(
                 analysis, lambda now: (marker_functions(now) or functions).enrichment
             )
-            download_table("Download every overlap", overlaps, "enrichment.csv")
+            download_table("Download the overlaps", overlaps, "enrichment.csv")
+            if unlisted := unlisted_sentence(analysis):
+                st.caption(unlisted)
         attach = partial(session.workspace().attach, "gene_sets")
         upload("Gene sets (GMT, or two columns: gene and set)", "gene_sets", attach)
 

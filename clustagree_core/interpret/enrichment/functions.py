@@ -20,7 +20,7 @@ from clustagree_core.pipeline.analysis import Analysis
 class Functions:
     """Clusters are numbered from 1 in these tables."""
 
-    enrichment: pd.DataFrame  # a row for each cluster and set that share a gene
+    enrichment: pd.DataFrame  # each cluster's significant sets, and its best others
     significant: pd.DataFrame
     suggestions: pd.DataFrame  # a row for each unknown core gene and function suggested for it
     unknown: pd.DataFrame  # the core genes with no known function
@@ -33,6 +33,7 @@ class Functions:
     n_matched_sets: int  # sets that have an analysed gene
     n_background: int
     n_tests: int
+    n_unlisted: int  # overlaps too weak for `enrichment`
 
 
 @memoised
@@ -46,7 +47,7 @@ def find_functions(analysis: Analysis) -> Functions | None:
     background = _background(analysis.settings.background, catalogue, analysed)
     is_core = analysis.status == CORE
     clusters = _by_cluster(analysis, catalogue, is_core | (analysis.settings.enrich == "all"))
-    enrichment, n_tests = overlap_table(catalogue, clusters, background)
+    enrichment, n_tests, n_unlisted = overlap_table(catalogue, clusters, background)
     names = {
         cluster + 1: reference.cluster_names.get(cluster, "") for cluster in reference.clusters
     }
@@ -77,6 +78,7 @@ def find_functions(analysis: Analysis) -> Functions | None:
         n_matched_sets=int(np.count_nonzero(analysed.astype(int) @ catalogue.members)),
         n_background=int(background.sum()),
         n_tests=n_tests,
+        n_unlisted=n_unlisted,
     )
 
 

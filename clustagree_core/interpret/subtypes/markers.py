@@ -23,9 +23,10 @@ LEAST_EFFECT = 0.8  # Cohen's "large"
 
 @dataclass(frozen=True, eq=False)
 class MarkerFunctions:
-    enrichment: pd.DataFrame  # a row for each cluster and set that share a marker
+    enrichment: pd.DataFrame  # each cluster's significant sets, and its best others
     n_genes: int  # distinct analysed genes: the background
     n_matched: int  # those that are in a set
+    n_unlisted: int  # overlaps too weak for `enrichment`
 
 
 def has_markers(analysis: Analysis) -> bool:
@@ -70,10 +71,11 @@ def marker_functions(analysis: Analysis) -> MarkerFunctions | None:
         for cluster in analysis.reference.clusters
     }
     analysed = catalogue.genes_in(rows)
-    table = overlap_table(catalogue, clusters, analysed)[0].reset_index(drop=True)
+    table, _, n_unlisted = overlap_table(catalogue, clusters, analysed)
+    table = table.reset_index(drop=True)
     table.insert(1, "cluster_name", _names(analysis, table))
     matched = catalogue.in_any(np.ones(len(catalogue.sets), bool)) & analysed
-    return MarkerFunctions(table, int(analysed.sum()), int(matched.sum()))
+    return MarkerFunctions(table, int(analysed.sum()), int(matched.sum()), n_unlisted)
 
 
 def _names(analysis: Analysis, table: pd.DataFrame) -> pd.Series:
