@@ -6,6 +6,7 @@ import streamlit as st
 from clustagree_core.export.command import repeat_command
 from clustagree_core.export.files import GENE_LISTS, REPORT, WORKBOOK, exports, to_zip
 from clustagree_core.export.paragraph import CITATION, methods_paragraph
+from clustagree_core.export.shells import for_browser
 from clustagree_core.pipeline.saved.manifest import SAVED_NAME
 from pages.shared import session
 from pages.shared.downloads import download, latest_result
@@ -16,11 +17,13 @@ from pages.shared.steps import require_analysis
 enter_page()
 Header("Export")
 study, analysis = require_analysis()
+for_visitor = partial(for_browser, st.context.headers.get("User-Agent", ""))
 workspace = session.workspace()
 
 
 def files() -> dict[str, Callable[[], bytes]]:
-    return exports(*(latest_result(workspace) or (study, analysis)))
+    builders = exports(*(latest_result(workspace) or (study, analysis)))
+    return {name: partial(for_visitor, build) for name, build in builders.items()}
 
 
 def build(name: str) -> bytes:
@@ -46,5 +49,5 @@ with st.container(horizontal=True, vertical_alignment="center"):
 with st.expander("A paragraph for your methods section"), st.container(key="prose"):
     st.code(f"{methods_paragraph(analysis)}\n\n{CITATION}", language=None, wrap_lines=True)
 with st.expander("The command that repeats this analysis"):
-    st.code(repeat_command(analysis), language=None, wrap_lines=True)
+    st.code(for_visitor(partial(repeat_command, analysis)), language=None, wrap_lines=True)
     st.caption("Run it in the folder that holds the files that it names.")

@@ -1,8 +1,8 @@
 """The command that repeats an analysis."""
 
-import shlex
-
+from clustagree_core._support.bundle import portable
 from clustagree_core._support.options import flag_of
+from clustagree_core.export.shells import can_quote, command_line
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.saved.manifest import SAVED_NAME
 from clustagree_core.pipeline.settings import Settings
@@ -13,19 +13,18 @@ _OUT = "--out=repeated"
 
 
 def repeat_command(analysis: Analysis) -> str:
-    """Quoted for a POSIX shell. It names the original files, if everything came from files.
+    """Quoted for the reader's shell. It names the original files, if everything came from files.
 
     Otherwise it starts from the saved analysis, which holds what was pasted or edited.
     """
     files = _file_arguments(analysis.inputs)
     methods = analysis.settings.reference, *analysis.settings.compared
+    words = [*(files or ()), *_layout_arguments(analysis.inputs), *_setting_arguments(analysis)]
     if not all(isinstance(method, str) for method in methods):  # their code is in no file
         words = [SAVED_NAME]
-    elif files is None:
+    elif files is None or not can_quote(words):
         words = [SAVED_NAME, "--fresh", f"--runs={len(analysis.runs)}"]
-    else:
-        words = [*files, *_layout_arguments(analysis.inputs), *_setting_arguments(analysis)]
-    return shlex.join(["clustagree", "assess", *words, _OUT])
+    return command_line(["clustagree", "assess", *words, _OUT])
 
 
 def _file_arguments(inputs: Inputs) -> list[str] | None:
@@ -42,6 +41,7 @@ def _file_arguments(inputs: Inputs) -> list[str] | None:
         paths.append(("labels", given))
     if not all(path for _, path in paths):
         return None
+    paths = [(name, portable(path)) for name, path in paths]
     # The "=" form, and "./", keep a name that starts with a dash from being taken for an option.
     return [
         "./" * path.startswith("-") + path if name == "data" else f"{flag_of(name)}={path}"

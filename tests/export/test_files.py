@@ -11,6 +11,7 @@ from clustagree_core.api import open_study
 from clustagree_core.cli import main
 from clustagree_core.export.command import repeat_command
 from clustagree_core.export.files import exports
+from clustagree_core.export.shells import for_browser
 from clustagree_core.progress import Progress
 from clustagree_core.server.examples import FOLDER
 from clustagree_core.studies.simulated_data import simulate
@@ -73,7 +74,9 @@ def test_a_clusters_name_reaches_every_output(results):
 
 
 def test_the_gene_lists_are_the_clusters(results):
-    lines = [line.split("\t") for line in (results / "out/clusters.gmt").read_text().splitlines()]
+    lines = [
+        line.split("\t") for line in (results / "out/clusters.gmt").read_text("utf-8").splitlines()
+    ]
     items = pd.read_excel(results / "out/results.xlsx", "items", engine="openpyxl")
     assert {row[0]: row[2:] for row in lines}["cluster 2"] == items.query("cluster == 2")[
         "id"
@@ -82,7 +85,7 @@ def test_the_gene_lists_are_the_clusters(results):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the command is quoted for a POSIX shell")
 def test_the_exported_command_repeats_the_items_byte_for_byte_in_a_real_shell(results):
-    command = (results / "out/command.txt").read_text()
+    command = (results / "out/command.txt").read_text("utf-8")
     program = f"{shlex.quote(sys.executable)} -m clustagree_core"
     subprocess.run(command.replace("clustagree", program, 1), shell=True, cwd=results, check=True)
     assert (results / "repeated/items.csv").read_bytes() == (results / "out/items.csv").read_bytes()
@@ -119,7 +122,8 @@ def test_the_command_repeats_other_kinds_of_analysis(data, options, tmp_path, mo
     study = finished(data, **options).changed(runs=5000)  # as if stopped early
     files = exports(study, study.analysis())
     Path("analysis.clustagree").write_bytes(files["analysis.clustagree"]())
-    assert main([*shlex.split(repeat_command(study.analysis()))[1:], "--brief"]) == 0
+    command = for_browser("Linux", lambda: repeat_command(study.analysis()))
+    assert main([*shlex.split(command)[1:], "--brief"]) == 0
     assert Path("repeated/items.csv").read_bytes() == files["items.csv"]()
 
 

@@ -12,6 +12,7 @@ from typing import Self
 
 from bs4.dammit import UnicodeDammit
 
+from clustagree_core._support.bundle import located
 from clustagree_core.errors import InputError
 
 MAX_BYTES = 500_000_000
@@ -42,7 +43,7 @@ class Source:
 
     @classmethod
     def from_path(cls, path: str | PathLike[str]) -> Self:
-        path = Path(path)
+        path = located(Path(path))
         try:
             if path.is_dir():
                 raise InputError(f"{path} is a folder. Choose a file inside it.")
