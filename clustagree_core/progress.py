@@ -10,6 +10,20 @@ class StoppedError(Exception):
     """Ends work that was asked to stop and has no use for a partial result."""
 
 
+COMPILING = "Compiling the inner loops, which takes some seconds and is needed only once"
+
+
+@dataclass
+class Compilation:
+    """Kernels compile one at a time in a process, and all work that needs one waits."""
+
+    depth: int = 0  # a kernel compiles those that it calls
+    on_first: Callable[[], None] | None = None
+
+
+COMPILATION = Compilation()
+
+
 @dataclass
 class Progress:
     """Written by the thread that works, and read by any other."""
@@ -41,6 +55,8 @@ class Progress:
 
     def __str__(self) -> str:
         text = f"{self.step}. {self.stage}" if self.step else self.stage
+        if COMPILATION.depth:
+            return f"{text}. {COMPILING}"
         if not self.total:
             return text
         text += f": {self.done:,} of {self.total:,}"

@@ -8,6 +8,7 @@ from clustagree_core.cli.dashboard import dashboard
 from clustagree_core.cli.interruptions import as_ctrl_c, outliving_readers
 from clustagree_core.cli.parser import parse
 from clustagree_core.errors import InputError
+from clustagree_core.progress import COMPILATION, COMPILING
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -20,6 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: Sequence[str] | None) -> int:
+    COMPILATION.on_first = lambda: print(f"{COMPILING}.", file=sys.stderr, flush=True)
     try:
         options = parse(arguments)
         if command := options.pop("command"):
@@ -29,6 +31,7 @@ def _run(arguments: Sequence[str] | None) -> int:
             with as_ctrl_c("SIGTERM", "SIGHUP"):
                 getattr(commands, command.replace("-", "_"))(**options)
         else:
+            # A batch system's time limit, or a closed terminal, then keeps the finished runs.
             with as_ctrl_c("SIGTERM"):
                 dashboard(**options)
     except InputError as error:
@@ -40,4 +43,6 @@ def _run(arguments: Sequence[str] | None) -> int:
     except KeyboardInterrupt:
         print("\nclustagree: interrupted.", file=sys.stderr)
         return INTERRUPTED
+    finally:
+        COMPILATION.on_first = None
     return 0

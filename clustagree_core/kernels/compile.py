@@ -6,8 +6,26 @@ from typing import Any
 
 import numba
 import numpy as np
+from numba.core import event
 
 from clustagree_core._support.arrays import Floats
+from clustagree_core.progress import COMPILATION
+
+
+class _Reporter(event.Listener):
+    """numba calls it under its compiler's lock, and not for a kernel that it loads from disk."""
+
+    def on_start(self, started: event.Event) -> None:
+        COMPILATION.depth += 1
+        announce, COMPILATION.on_first = COMPILATION.on_first, None
+        if announce:
+            announce()
+
+    def on_end(self, ended: event.Event) -> None:
+        COMPILATION.depth -= 1
+
+
+event.register("numba:compile", _Reporter())
 
 
 def kernel(function: Callable[..., Any]) -> Any:
