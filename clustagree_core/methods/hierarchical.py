@@ -1,5 +1,6 @@
 """Agglomerative clustering, with the results of R's `hclust` and `cutree`."""
 
+import sys
 from functools import partial
 
 import numpy as np
@@ -9,15 +10,19 @@ from clustagree_core._support.projections import narrowed
 from clustagree_core.methods.base import Method, Parameter
 from clustagree_core.methods.steps import after_merges
 
+_HAS_FASTCLUSTER = sys.version_info < (3, 14)  # as in requirements.txt: it has no later wheels
+
 
 def ward(values: Floats, k: int, seed: int) -> Ints:
-    import fastcluster
+    if _HAS_FASTCLUSTER:
+        from fastcluster import linkage_vector as tree_of
+    else:
+        from scipy.cluster.hierarchy import linkage as tree_of
 
-    return _cut(fastcluster.linkage_vector(narrowed(values), "ward"), k)
+    return _cut(tree_of(narrowed(values), "ward"), k)
 
 
 def by_linkage(linkage: str, values: Floats, k: int, seed: int, distance: str) -> Ints:
-    import fastcluster
     from scipy.spatial.distance import pdist
 
     if distance == "correlation":
@@ -25,7 +30,13 @@ def by_linkage(linkage: str, values: Floats, k: int, seed: int, distance: str) -
         distances[distances < 1e-12] = 0
     else:
         distances = pdist(narrowed(values))
-    return _cut(fastcluster.linkage(distances, linkage, preserve_input=False), k)
+    if _HAS_FASTCLUSTER:
+        import fastcluster
+
+        return _cut(fastcluster.linkage(distances, linkage, preserve_input=False), k)
+    from scipy.cluster import hierarchy
+
+    return _cut(hierarchy.linkage(distances, linkage), k)
 
 
 def _directions(values: Floats) -> Floats:
@@ -69,7 +80,7 @@ WARD = Method(
     summary="Builds a tree by joining the two groups that stay most compact together.",
     cluster=ward,
     seconds=lambda n, d, k: 2e-4 + 8e-9 * n * d + 7e-10 * n * n * (min(n, d) + 2),
-    max_items=100_000,
+    max_items=100_000 if _HAS_FASTCLUSTER else 10_000,  # SciPy keeps every distance
 )
 AVERAGE = _linkage_method(
     "average", "Builds a tree by joining the groups closest on average. Outliers often stay alone."
