@@ -21,6 +21,8 @@ SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 def shared_data():
     """The folder of real data with known answers, which is not part of a clone."""
     if not SHARED_DATA.is_dir():
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        # GitHub's runners have only the clone.
+        expected = os.environ.get("CI") == "true" and "GITHUB_ACTIONS" not in os.environ
+        give_up = pytest.fail if expected else pytest.skip
         give_up("the real data sets are not in ../shared/data")
     return SHARED_DATA

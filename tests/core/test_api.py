@@ -1,5 +1,7 @@
 """Data frames and series as people really pass them."""
 
+import html
+import os
 import pickle
 import subprocess
 import sys
@@ -118,10 +120,10 @@ def test_a_column_that_is_left_out_is_a_warning():
 
 def test_a_result_is_short_shows_itself_and_saves_what_the_command_does(tmp_path):
     table = frame(waves(60, 8, 3)[0])
-    table.to_csv(path := tmp_path / "a<b>.csv")
+    table.to_csv(path := tmp_path / ("a&b.csv" if os.name == "nt" else "a<b>.csv"))
     result = pickle.loads(pickle.dumps(assess(path, 3, runs=19)))
     assert len(repr(result)) < 120
-    assert "a&lt;b&gt;.csv" in result._repr_html_()
+    assert html.escape(path.name) in result._repr_html_()
     assert all(figure.data for figure in result.figures.values())
     result.save(tmp_path / "api")
     main(["assess", str(path), "--k=3", "--runs=19", f"--out={tmp_path / 'command'}"])

@@ -140,7 +140,7 @@ def test_mice_as_a_block_keep_the_effect_of_their_day(shared_data):
 def test_the_bladder_report_says_that_batch_and_condition_are_confounded(shared_data, tmp_path):
     data, sheet = (shared_data / f"dyrskjot2004_bladder{end}.csv" for end in ("", "_samples"))
     assess(data, 3, items="samples", samples=sheet, runs=99).save(tmp_path)
-    report = (tmp_path / "report.html").read_text().replace("&#39;", "'")
+    report = (tmp_path / "report.html").read_text("utf-8").replace("&#39;", "'")
     assert "The clusters follow 'batch'" in report
     assert "'batch' is confounded with 'condition'" in report
 

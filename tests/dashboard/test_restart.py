@@ -1,6 +1,8 @@
+import os
 import re
 
 import pandas as pd
+import pytest
 
 from clustagree_core import assess
 from clustagree_core.server.examples import FOLDER
@@ -8,6 +10,7 @@ from tests.dashboard.browser import Visitor
 from tests.dashboard.launched import serving, until
 
 
+@pytest.mark.skipif(os.name != "posix", reason="uses a process group")
 def test_a_killed_server_finishes_the_runs_for_their_browser_alone(browser, tmp_path):
     table, kept = FOLDER / "simulation.csv", tmp_path / "kept"
     with serving(tmp_path) as (port, server):

@@ -1,5 +1,8 @@
 """A data set in which every name tries to be something other than text."""
 
+import os
+import re
+
 import pandas as pd
 
 from tests.core.datasets import waves
@@ -17,6 +20,8 @@ TEXTS = [
     "<r>d</r>",
 ]
 FILE_NAMES = "=1+1 **a** $x$ a; b.csv", "-<img src=x onerror=alert(1)>.csv", "sets $(x).gmt"
+if os.name == "nt":  # which allows none of these in a file's name
+    FILE_NAMES = tuple(re.sub("[*<>]", "_", name) for name in FILE_NAMES)
 
 
 def write_files(folder):

@@ -80,7 +80,8 @@ def grids_of(source: Source, tab: str | None = None) -> Iterator[Grid]:
 def _reader(file: str, memory: int) -> Iterator[Callable[..., Any]]:
     """A function that sends the process any request, and returns its next message."""
     process = psutil.Popen(
-        [sys.executable, "-P", workbook_process.__file__],
+        # On Windows a venv's own python.exe only starts this one, whose memory must be watched.
+        [sys._base_executable, "-P", workbook_process.__file__],  # type: ignore[attr-defined]
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
@@ -105,13 +106,15 @@ def _reader(file: str, memory: int) -> Iterator[Callable[..., Any]]:
             raise (_damaged if damaged else _too_large)(file) from None
 
     threading.Thread(target=watch, daemon=True).start()
-    with suppress(BrokenPipeError), process:
+    with process:
         try:
             yield ask
         finally:
             finished.set()
             with suppress(psutil.Error):
                 process.kill()
+            with suppress(OSError):  # a broken pipe, which Windows calls an invalid argument
+                process.stdin.close()
 
 
 def _unpacked_size(source: Source) -> int:
