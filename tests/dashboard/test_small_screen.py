@@ -63,7 +63,7 @@ def test_a_clicked_gene_stays_open_while_it_is_listed(visitor):
     visitor.go("Flagged genes")
     table, opened = visitor.page.get_by_test_id("stDataFrame").first, visitor.page.locator("h3")
     assert not needs_sideways_scroll(visitor)
-    visitor.fill("Search", "YGR22")
+    visitor.fill("Search", "YGR2")
     click_row(1)
     gene = visitor.page.get_by_test_id("glide-cell-0-1").first.text_content()
     expect(opened).to_have_text(gene)
