@@ -1,7 +1,15 @@
 import argparse
 from importlib import import_module
 
-SECTIONS = ("kmeans_peers", "whole_jobs", "references", "reading", "features", "dashboard")
+SECTIONS = (
+    "kmeans_peers",
+    "shortcuts",
+    "whole_jobs",
+    "references",
+    "reading",
+    "features",
+    "dashboard",
+)
 # These run only when named.
 STUDIES = ("tumours", "prediction", "suggestions", "error_rates", "repeats", "stress")
 

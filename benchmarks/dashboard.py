@@ -70,7 +70,7 @@ def measure(visitor: Visitor, saved: Path) -> dict[str, float]:
 
 
 def save(table: pd.DataFrame, k: int, path: Path) -> Path:
-    study = open_study(table, k=k, labels="truth", compare="clara")
+    study = open_study(table, k=k, labels="truth", compare="clara", runs=10_000)
     study.run(Progress())
     path.write_bytes(to_saved(study))
     return path

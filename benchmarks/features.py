@@ -9,7 +9,7 @@ import pandas as pd
 
 from benchmarks.datasets import simulated, sporulation
 from benchmarks.measure import as_process, command, print_table, timed
-from clustagree_core import assess
+from clustagree_core import assess, predict
 from clustagree_core.api import open_study
 from clustagree_core.export.files import exports
 from clustagree_core.pipeline.settings import Settings
@@ -40,6 +40,7 @@ def api_steps(path: Path, k: int, items: str) -> Iterator[tuple[str, float]]:
     yield "reference", timed(lambda: study.reference)[0]
     yield "PAM or CLARA", timed(lambda: study.compared)[0]
     yield "structure check", timed(lambda: study.structure)[0]
+    yield "separation test", timed(lambda: study.separation)[0]
     yield f"{RUNS:,} runs", timed(partial(study.run, Progress()))[0]
     yield "score", timed(lambda: study.analysis().items)[0]
     files = exports(study, study.analysis())
@@ -48,6 +49,9 @@ def api_steps(path: Path, k: int, items: str) -> Iterator[tuple[str, float]]:
         yield name, seconds
     (saved := path.with_suffix(".clustagree")).write_bytes(data)
     yield "reopen and score", timed(lambda: open_study(saved).analysis())[0]
+    if items == "samples":
+        analysis = study.analysis()
+        yield "markers and predict", timed(lambda: (analysis.markers, predict(analysis, path)))[0]
     yield "choose K", timed(partial(sweep, study, Progress()))[0]
 
 
@@ -66,6 +70,9 @@ def main() -> None:
     assess(simulated(100, 5, 2), 2, runs=19)  # imports are in the command's figures, not the steps'
     with TemporaryDirectory() as folder:
         columns = {shape: column(shape, Path(folder)) for shape in SHAPES}
-    steps = next(iter(columns.values()))
-    rows = ({"Step": step} | {shape: own[step] for shape, own in columns.items()} for step in steps)
+    steps = max(columns.values(), key=len)
+    rows = (
+        {"Step": step} | {shape: own.get(step, "–") for shape, own in columns.items()}
+        for step in steps
+    )
     print_table("Every step (seconds on all cores)", rows)

@@ -5,6 +5,8 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
 from benchmarks.datasets import simulated, sporulation
 from benchmarks.kmeans_peers import score
 from benchmarks.measure import as_process, command, print_table, timed
@@ -39,7 +41,8 @@ def two_workers() -> Iterator[Row]:
         plan = open_study(table, k=k, reference=method).plan
 
         def run(count: int, plan=plan, runs=runs) -> None:  # noqa: ANN001
-            RunStore(plan).extend(runs, Workers(count), Progress())
+            empty = np.empty((0, len(plan.values)), np.uint8)
+            RunStore(empty, None).extend(plan, runs, Workers(count), Progress())
 
         one, two = (timed(partial(run, count), 2)[0] for count in (1, 2))
         yield {"Runs": f"{runs:,} of {title}", "One": one, "Two": two, "Gain": f"{one / two:.2f}×"}
@@ -47,8 +50,9 @@ def two_workers() -> Iterator[Row]:
 
 def whole_genomes(folder: Path) -> Iterator[Row]:
     for (n, d, k), runs, compared in (
+        ((20_000, 12, 12), "auto", ["--labels", "truth"]),
         ((20_000, 12, 12), 10_000, ["--labels", "truth"]),
-        ((60_000, 24, 20), 1000, []),
+        ((60_000, 24, 20), "auto", []),
     ):
         simulated(n, d, k).to_csv(path := folder / "genome.csv")
         options = "--k", k, "--runs", runs, *compared, "--out", folder
@@ -56,7 +60,7 @@ def whole_genomes(folder: Path) -> Iterator[Row]:
         saved = open_study(folder / "analysis.clustagree")
         scoring = timed(saved.analysis)[0]
         yield {
-            "Job": f"{n:,} × {d}, K = {k}, {runs:,} runs, {'labels' if compared else 'CLARA'}",
+            "Job": f"{n:,} × {d}, K = {k}, {len(saved.runs):,} runs, {'labels' if compared else 'CLARA'}",
             "Seconds": seconds,
             "Peak GB": peak,
             "Scoring": f"{scoring / seconds:.1%}",

@@ -39,8 +39,9 @@ from clustagree_core.kernels.points import (
 )
 from clustagree_core.kernels.seeding import seed_centres, seeding_space
 
-MAX_ITERATIONS = 300  # as in scikit-learn
-JUDGING_STEPS = 4  # on all items, before the starts of a race are compared
+# NumPy integers, or numba would compile a function once for each value that it is given.
+MAX_ITERATIONS = np.int64(300)  # as in scikit-learn
+JUDGING_STEPS = np.int64(4)  # on all items, before the starts of a race are compared
 LONG_STRIDE = 1.7  # among many items centres creep, so overshooting nearly halves the iterations
 
 

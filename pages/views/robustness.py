@@ -13,17 +13,17 @@ from pages.shared.navigation import link
 from pages.shared.tables import download_table
 from pages.shared.text import literal
 from pages.shared.waiting import computed
-from pages.shared.widgets import chart
+from pages.shared.widgets import chart, remembered
 
 PAIRS, NOISE = "Another reference", "Another noise level"
 
 
 def show_robustness(study: Study) -> None:
     study = robustness.with_few_runs(study)
-    answer = st.container()
-    controls = st.container(horizontal=True, vertical_alignment="bottom")
-    view = controls.segmented_control(
-        "Would the verdict change with…", [PAIRS, NOISE], default=PAIRS, required=True
+    controls, answer = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
+    question = "Would the verdict change with…"
+    view = remembered(
+        controls.segmented_control, question, options=[PAIRS, NOISE], default=PAIRS, required=True
     )
 
     if view == NOISE:
@@ -41,9 +41,11 @@ def show_robustness(study: Study) -> None:
             st.info("This needs at least two methods.")
             link("methods", "Add a method")
             return
-        references = controls.popover("Choose the references").multiselect(
+        references = remembered(
+            controls.popover("Choose the references").multiselect,
             "Methods to take as the reference in turn",
-            methods,
+            key=f"references among {methods}",
+            options=methods,
             default=robustness.quick_references(study),
             format_func=title_of,
             placeholder="All",

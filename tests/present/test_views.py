@@ -103,7 +103,7 @@ def test_every_view_opens_and_the_controls_reach_the_settings(example):
 @pytest.mark.parametrize("lone", [[], ["b", "c", "z"]])
 def test_profiles_break_between_time_courses_and_hide_no_lone_column(lone):
     names = [f"{course}_{hour}h" for course in "amn" for hour in (0, 1, 4)] + lone
-    prepared = open_study(frame(waves(30, len(names), 2)[0], names), k=2).prepared
+    prepared = open_study(frame(waves(30, len(names), 2)[0], names), k=2, columns=names).prepared
     x = FeatureAxis.of(prepared).line(np.ones(len(names)))["x"]
     stretches = [len(list(points)) for gap, points in groupby(np.isnan(x)) if not gap]
     assert stretches == ([8, 4] if lone else [3, 3, 3])
