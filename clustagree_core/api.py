@@ -212,6 +212,9 @@ def study_of(
     last_named = max(study.settings.cluster_names, default=0) + 1
     if not study.reference_choice.chooses_k and last_named > study.k:
         raise InputError(f"There is no cluster {last_named} to name: K is {study.k}.")
+    last_placed = max(study.settings.first_clusters, default=0) + 1
+    if not study.reference_choice.chooses_k and last_placed > study.k:
+        raise InputError(f"There is no cluster {last_placed} to put in order: K is {study.k}.")
     return study
 
 
@@ -281,8 +284,9 @@ def _reopen(
     study = replace(study, inputs=inputs, cache=Cache() if fresh else before.cache)
     if _own_code_changed(study):
         study = replace(study, cache=Cache())
-    renumbered = "names" not in options and study.reference_key != before.reference_key
-    return study.changed(names=()) if renumbered else study
+    if stale := {name: None for name in ("names", "order") if name not in options}:
+        return study if study.reference_key == before.reference_key else study.changed(**stale)
+    return study
 
 
 def _own_code_changed(study: Study) -> bool:

@@ -61,6 +61,12 @@ class Clustering:
     def only(self, rows: Ints) -> Self:
         return replace(self, labels=self.labels[rows])
 
+    def reordered(self, order: Sequence[int]) -> Self:
+        """`order` has every cluster once."""
+        numbers = np.append(np.argsort(order), UNLABELLED)  # the last place takes the unlabelled
+        names = {at: self.cluster_names[c] for at, c in enumerate(order) if c in self.cluster_names}
+        return replace(self, labels=numbers[self.labels], cluster_names=names)
+
     def centres(self, values: Floats) -> Floats:
         """One mean profile for each of `clusters`."""
         known = self.labels != UNLABELLED

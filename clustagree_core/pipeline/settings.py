@@ -24,6 +24,14 @@ def _checked_weights(weights: str | Sequence[float]) -> str:
     return text
 
 
+def _checked_order(order: str | Sequence[int]) -> str:
+    words = (" ".join(map(str, order)) if np.ndim(order) else str(order)).replace(",", " ").split()
+    numbers = [int(w) for w in words if w.isdecimal() and 0 < float(w) <= MAX_OWN_CLUSTERS]
+    if len(set(numbers)) < len(words):
+        raise InputError(f"Give the order as cluster numbers, each once, such as 3,1,2, not {order!r}.")
+    return ",".join(map(str, numbers))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Settings(Preparation):
     """How the data is prepared, clustered, perturbed and judged."""
@@ -142,6 +150,14 @@ class Settings(Preparation):
         "numbers, for pairs together in both, the reference only, the other only, and neither.",
     )
     names: Sequence[str] = option((), "a name for a reference cluster, such as 3=late", "report")
+    order: str | Sequence[int] | None = option(
+        None,
+        "the clusters to put first, such as 3,1,2; all are then numbered anew",
+        "score",
+        convert=_checked_order,
+        types="str or list of int",
+    )
+    highlight: Sequence[str] = option((), "a gene or sample to label in the figures", "report")
     share: float = option(
         1.0,
         "of the clusterings that a robust cluster needs",
@@ -183,7 +199,7 @@ class Settings(Preparation):
 
     @property
     def cluster_names(self) -> dict[int, str]:
-        """By cluster, counted from 0."""
+        """By cluster, counted from 0 as before any reordering."""
         names = {}
         for entry in self.names:
             number, _, name = entry.partition("=")
@@ -195,6 +211,11 @@ class Settings(Preparation):
                 )
             names[int(number) - 1] = " ".join(name.split())
         return names
+
+    @property
+    def first_clusters(self) -> list[int]:
+        """Those in `order`, counted from 0."""
+        return [int(number) - 1 for number in str(self.order or "").split(",") if number]
 
     def changed(self, **options: Any) -> Self:
         known = declared(Settings)

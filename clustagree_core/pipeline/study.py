@@ -1,5 +1,6 @@
 """The one pipeline behind the pages, the command and the API: the stages, with a cache around."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, Self
@@ -151,7 +152,8 @@ class Study:
         return self.cache.get("labels", self.labels_key(choice), apply, keep=None)
 
     @cached_property
-    def reference(self) -> Clustering:
+    def _as_found(self) -> Clustering:
+        """The reference before the user's order. Runs and all else that is stored rest on it."""
         choice, name = self.reference_choice, str(self.settings.reference)
         fit = self.fit(choice)
         if isinstance(fit, InputError):
@@ -162,6 +164,20 @@ class Study:
             lambda: clustering.as_reference(name, choice.title, fit.labels, self.prepared),
         )
         return replace(numbered, cluster_names=self.settings.cluster_names)
+
+    @cached_property
+    def order(self) -> list[int]:
+        """For each reference cluster, the number that the settings know it by, from 0."""
+        found = self._as_found.clusters
+        return list(dict.fromkeys([c for c in self.settings.first_clusters if c in found] + found))
+
+    @cached_property
+    def reference(self) -> Clustering:
+        return self._as_found.reordered(self.order)
+
+    def names_option(self, names: Mapping[int, str]) -> list[str]:
+        """The setting that gives the reference's clusters these names. Blank ones are dropped."""
+        return [f"{self.order[at] + 1}={name}" for at, name in names.items() if name.strip()]
 
     @cached_property
     def outside_labels(self) -> list[tuple[str, Ints, list[object]]]:
@@ -196,9 +212,9 @@ class Study:
     @property
     def separation(self) -> Separation:
         def judge() -> Separation:
-            return self.separation_of(self.prepared, self.reference.labels)
+            return self.separation_of(self.prepared, self._as_found.labels)
 
-        return self.cache.get("separation", self.separation_key, judge, keep=None)
+        return self.cache.get("separation", self.separation_key, judge, keep=None).reordered(self.order)
 
     def separation_of(self, prepared: Prepared, labels: Ints) -> Separation:
         if not self.structure.present:
@@ -262,7 +278,7 @@ class Study:
         """As estimated. Runs keep the estimate that they began with."""
         if self.prepared.noise is None and (store := self.run_store) and store.sigma is not None:
             return store.sigma
-        return stages.noise_level(self.prepared, self.reference.labels)
+        return stages.noise_level(self.prepared, self._as_found.labels)
 
     @property
     def sigma(self) -> float:
@@ -277,7 +293,7 @@ class Study:
 
     @property
     def plan(self) -> RunPlan:
-        labels, fit = self.reference.labels, self.fit(self.reference_choice)
+        labels, fit = self._as_found.labels, self.fit(self.reference_choice)
         assert isinstance(fit, Fit)  # or there would be no reference
         numbered = replace(fit, labels=labels)
         return stages.plan_runs(self.prepared, self.settings, numbered, self.noise_level)

@@ -28,7 +28,7 @@ def renamed(names: Sequence[Name], study: Study) -> tuple[Name, ...]:
     members, waiting = _members(study), list(names)
     while taken := matched(waiting, study).values():
         waiting = [name for name in waiting if name not in taken]
-    given = study.settings.cluster_names.items()
+    given = study.reference.cluster_names.items()
     return (*(Name(text, members[at]) for at, text in given if at in members), *waiting)
 
 

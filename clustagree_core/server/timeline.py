@@ -50,6 +50,8 @@ class Timeline:
         if not (change := describe(old, study)):
             return
         names, is_named = step.names, step.is_named
+        if old.settings.order and _reference_key(study) != _reference_key(old):
+            study = study.changed(order=None)  # it was an order of other clusters
         if study.settings.names != old.settings.names:
             names, is_named = naming.renamed(names, study), True
         elif names and _reference_key(study) != _reference_key(old):
@@ -120,7 +122,7 @@ class Timeline:
 
     def _name_clusters(self, step: Step, study: Study) -> None:
         found = naming.matched(step.names, study)
-        step.study = study.changed(names=[f"{at + 1}={name.text}" for at, name in found.items()])
+        step.study = study.changed(names=study.names_option({at: n.text for at, n in found.items()}))
         step.is_named, step.record.settings = True, step.study.settings.options()
         if waiting := {n.text for n in step.names} - {n.text for n in found.values()}:
             self.tell(

@@ -138,7 +138,8 @@ class Workspace(Errands):
 
     def rename_clusters(self, names: Mapping[int, str]) -> None:
         """By cluster, counted from 0. Blank names are dropped."""
-        self.change(names=[f"{at + 1}={name}" for at, name in names.items() if name.strip()])
+        if study := self.study:
+            self.change(names=study.names_option(names))
 
     def change_items(self, items: str) -> None:
         with self._lock:
