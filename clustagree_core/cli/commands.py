@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from clustagree_core._support.parallel import Workers
-from clustagree_core._support.wording import marked
+from clustagree_core._support.wording import listed, marked
 from clustagree_core.api import inspect_file, prediction_from, study_of, sweep_of
 from clustagree_core.errors import InputError
 from clustagree_core.export.folder import check_writable, write_files
@@ -24,6 +24,7 @@ from clustagree_core.present import sentences
 from clustagree_core.present.batches import batch_sentence, sheet_sentence
 from clustagree_core.present.conditions import conditions_sentence
 from clustagree_core.present.enrichment import describe_functions
+from clustagree_core.present.overviews import highlight_sentence
 from clustagree_core.present.prediction import PREDICTIONS
 from clustagree_core.present.separation import separation_sentence
 from clustagree_core.present.tables import written_verdicts
@@ -37,11 +38,15 @@ def inspect(data: str, **options: Any) -> None:
     print(json.dumps(inspect_file(data, **options), indent=2))
 
 
-def assess(data: str, out: str, brief: bool = False, **options: Any) -> None:
+def assess(data: str, out: str, brief: bool = False, figures: str = "", **options: Any) -> None:
     from clustagree_core.export.files import REPORT, WORKBOOK, exports
 
     if not out:  # an unset shell variable, most likely
         raise InputError("--out is empty. Name a folder for the results.")
+    if figures:
+        from clustagree_core.export.figures import check_can_draw
+
+        check_can_draw(figures)
     study = _open(data, out, options)
     try:
         study.run(progress := _progress())
@@ -69,6 +74,19 @@ def assess(data: str, out: str, brief: bool = False, **options: Any) -> None:
     ):
         if name not in files and Path(out, name).exists():
             print(f"{name} there is from an earlier analysis.", file=sys.stderr)
+    _write_figures(analysis, Path(out), figures)
+
+
+def _write_figures(analysis: Analysis, out: Path, kind: str) -> None:
+    """After the results, so that no trouble with a browser loses them."""
+    files = {}
+    if kind:
+        from clustagree_core.export.figures import figure_files
+
+        print("Drawing the figures", file=sys.stderr, flush=True)
+        write_files(out, files := figure_files(analysis, kind))
+    if old := sorted(p.name for p in out.glob("figures/*") if f"figures/{p.name}" not in files):
+        print(f"In {out / 'figures'}, these are from earlier: {listed(old)}.", file=sys.stderr)
 
 
 def predict(analysis: str, new: str, out: str, classes: str | None = None, **reading: Any) -> None:
@@ -176,6 +194,7 @@ def _print_verdicts(analysis: Analysis) -> None:
         sentences.promise_sentence,
         sheet_sentence,
         conditions_sentence,
+        highlight_sentence,
     )
     lines += [tell(analysis) for tell in closing]
     if functions := find_functions(analysis):

@@ -72,6 +72,9 @@ def build_parser() -> argparse.ArgumentParser:
     assess = _add_command(commands, "assess", "run an analysis and write its results")
     assess.add_argument("--out", required=True, metavar="DIR", help="folder for the results")
     assess.add_argument("--brief", action="store_true", help="skip the report and the workbook")
+    assess.add_argument(
+        "--figures", choices=("svg", "pdf", "png"), help="also write every figure, for a journal"
+    )
     _add_predict(commands)
     _add_command(commands, "inspect", "show how a file is read, as JSON", TableReading)
     choose_k = _add_command(commands, "choose-k", "suggest a number of clusters", SweepKeywords)

@@ -26,16 +26,16 @@ MAX_ROWS = 20
 
 class Figures(Mapping[str, go.Figure]):
     def __init__(self, analysis: Analysis) -> None:
-        self._drawers: dict[str, Callable[[], go.Figure]] = figures_of(analysis)
+        self._plates = figures_of(analysis)
 
     def __getitem__(self, name: str) -> go.Figure:
-        return go.Figure(self._drawers[name]())  # a copy, which is theirs to change
+        return go.Figure(self._plates[name].draw())  # a copy, which is theirs to change
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._drawers)
+        return iter(self._plates)
 
     def __len__(self) -> int:
-        return len(self._drawers)
+        return len(self._plates)
 
     def __repr__(self) -> str:
         return f"<Figures: {', '.join(self)}>"
@@ -59,8 +59,12 @@ def markers(analysis: Analysis) -> pd.DataFrame | None:
     return find_markers(analysis).reset_index(drop=True) if has_markers(analysis) else None
 
 
-def save(analysis: Analysis, folder: Path) -> None:
+def save(analysis: Analysis, folder: Path, figures: str | None) -> None:
     write_files(folder, {name: build() for name, build in files_of(analysis).items()})
+    if figures is not None:  # last, so that no trouble with a browser loses the results
+        from clustagree_core.export.figures import figure_files
+
+        write_files(folder, figure_files(analysis, figures))
 
 
 def write_to_anndata(analysis: Analysis, adata: Any, key: str) -> None:

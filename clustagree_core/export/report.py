@@ -27,11 +27,12 @@ from clustagree_core.present import (
     sentences,
 )
 from clustagree_core.present.enrichment import HIT_RATE_LEGEND, describe_functions
-from clustagree_core.present.figures import enrichment, flows, heatmaps, histograms, profiles
+from clustagree_core.present.figures.catalogue import Plate, figures_of
+from clustagree_core.present.headings import with_headings
 from clustagree_core.present.figures.consensus import consensus_map
 from clustagree_core.present.figures.markers import marker_heatmap
 from clustagree_core.present.figures.samples import block_components
-from clustagree_core.present.figures.style import TOOLBAR
+from clustagree_core.present.figures.style import toolbar
 from clustagree_core.present.robust_clusters import robust_sentence
 from clustagree_core.present.separation import separation_sentence
 from clustagree_core.present.tables import (
@@ -43,6 +44,8 @@ from clustagree_core.present.tables import (
 )
 
 MAX_ROWS = 300
+
+Plates = dict[str, Plate]
 
 
 @dataclass
@@ -58,80 +61,81 @@ class Section:
     def itemise(self, told: list[str]) -> None:
         self.blocks.append(("list", told, ""))
 
-    def draw(self, figure: go.Figure, legend: str) -> None:
+    def show(self, plates: Plates, *names: str) -> None:
+        """Those of them that this analysis has."""
+        for name in filter(plates.__contains__, names):
+            self.draw(name, plates[name].draw(), plates[name].caption())
+
+    def draw(self, name: str, figure: go.Figure, legend: str) -> None:
         # Plotly's JSON escapes <, > and /, so it cannot end the script element that holds it.
-        self.blocks.append(("figure", Markup(figure.to_json()), legend))
+        self.blocks.append(("figure", (Markup(figure.to_json()), toolbar(name)), legend))
 
     def tabulate(self, table: pd.DataFrame, caption: str, total: int = 0) -> None:
         if (total := total or len(table)) > MAX_ROWS:
             caption += f" The first {MAX_ROWS} of {total:,}; the CSV files have them all."
         if total:
-            shown = table.head(MAX_ROWS)
+            shown = with_headings(table.head(MAX_ROWS))
             html = shown.to_html(index=False, border=0, na_rep="", float_format="{:.3g}".format)
             self.blocks.append(("table", Markup(html), caption))
 
 
 def to_report(analysis: Analysis) -> bytes:
     template = files(__package__).joinpath("report.html.jinja").read_text("utf-8")
-    parts = (
-        _agreement,
-        _clusters,
-        _markers,
-        _batches,
-        _conditions,
-        _differences,
-        _flagged,
-        _functions,
+    plates = figures_of(analysis)
+    sections = (
+        _clusters(analysis, plates),
+        _markers(analysis, plates),
+        _functions(analysis, plates),
+        _batches(analysis),
+        _conditions(analysis),
+        _agreement(analysis, plates),
+        _differences(analysis, plates),
+        _flagged(analysis),
     )
     page = jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True).render(
         analysis=analysis,
         sentences=sentences,
         batches=batches.batch_sentence(analysis),
         separation=separation_sentence(analysis),
-        sections=[section for part in parts if (section := part(analysis)).blocks],
+        trust=clusters.clusters_sentence(analysis),
+        sections=[section for section in sections if section.blocks],
         paragraph=methods_paragraph(analysis),
         citation=CITATION,
         command=repeat_command(analysis),
-        toolbar=TOOLBAR | {"responsive": True},
         plotly=Markup(get_plotlyjs()),
     )
     return page.encode()
 
 
-def _agreement(analysis: Analysis) -> Section:
+def _agreement(analysis: Analysis, plates: Plates) -> Section:
     section = Section("Agreement")
-    for names in analysis.on_equal_items() or [[]]:
-        legend = (
-            f"{sentences.coverage_sentence(analysis, names)} {sentences.global_legend(analysis)}"
-        )
-        section.draw(histograms.global_histogram(analysis, names), legend)
+    section.blocks.append(("verdicts", None, ""))
+    section.show(plates, *(name for name in plates if name.startswith("agreement")))
     table = written_verdicts(comparison_table(analysis), analysis.settings.alpha)
     section.tabulate(table, " ".join(sentences.number_notes(analysis)))
     return section
 
 
-def _clusters(analysis: Analysis) -> Section:
+def _clusters(analysis: Analysis, plates: Plates) -> Section:
     section = Section("Clusters")
-    status = f"{sentences.status_sentence(analysis)} {sentences.promise_sentence(analysis)}"
-    section.say(clusters.clusters_sentence(analysis), status)
+    section.say(f"{sentences.status_sentence(analysis)} {sentences.promise_sentence(analysis)}")
     section.tabulate(clusters.cluster_table(analysis), clusters.cluster_table_legend(analysis))
-    section.draw(profiles.core_profiles(analysis), overviews.profiles_legend(analysis))
-    section.draw(heatmaps.cluster_heatmap(analysis), overviews.heatmap_legend(analysis))
-    section.draw(histograms.mean_local_agreement(analysis), sentences.local_legend(analysis))
-    section.draw(consensus_map(analysis), consensus.consensus_legend(analysis))
+    section.show(plates, "heatmap", "profiles", "local_agreement", "consensus")
+    section.say(overviews.highlight_sentence(analysis))
     return section
 
 
-def _markers(analysis: Analysis) -> Section:
+def _markers(analysis: Analysis, plates: Plates) -> Section:
     section = Section("Markers")
     if has_markers(analysis):
         section.say(markers.markers_sentence(analysis))
         if len(leading := markers.leading_markers(analysis)):
-            section.draw(marker_heatmap(analysis), markers.HEATMAP_LEGEND)
+            section.show(plates, "markers")
             section.tabulate(
                 leading, f"The leading markers; markers.csv has all. {markers.TABLE_LEGEND}"
             )
         section.say(markers.enrichment_sentence(analysis))
+        section.show(plates, "enrichment")
         section.tabulate(markers.enriched_sets(analysis).iloc[:, :-1], markers.ENRICHMENT_LEGEND)
     return section
 
@@ -145,7 +149,7 @@ def _batches(analysis: Analysis) -> Section:
         if quality.adjusted is not None:
             block = next(iter(quality.blocks))
             legend = f"The samples with and without the blocks, coloured by {block}."
-            section.draw(block_components(quality, block), legend)
+            section.draw("blocks", block_components(quality, block), legend)
     return section
 
 
@@ -159,12 +163,12 @@ def _conditions(analysis: Analysis) -> Section:
     return section
 
 
-def _differences(analysis: Analysis) -> Section:
+def _differences(analysis: Analysis, plates: Plates) -> Section:
     section = Section("Where the clusterings differ")
-    for name, clustering in analysis.compared.items():
+    for number, (name, clustering) in enumerate(analysis.compared.items(), start=1):
         section.blocks.append(("heading", clustering.title, ""))
         section.itemise(differences.split_sentences(analysis, name))
-        section.draw(flows.flow_diagram(analysis, name), differences.flow_legend(analysis))
+        section.show(plates, f"flows_{number}")
         caption = f"Rows are the reference's clusters, and columns those of {clustering.title}."
         section.tabulate(cross_table(analysis, name).iloc[:, :31], caption)
     if analysis.compared:
@@ -195,12 +199,11 @@ def _flagged(analysis: Analysis) -> Section:
     return section
 
 
-def _functions(analysis: Analysis) -> Section:
+def _functions(analysis: Analysis, plates: Plates) -> Section:
     section = Section("Function")
     if functions := find_functions(analysis):
         section.say(*describe_functions(analysis, functions).results)
-        if figure := enrichment.enrichment_figure(analysis):
-            section.draw(figure, enrichment.enrichment_legend(analysis))
+        section.show(plates, "enrichment")
         section.tabulate(functions.significant.iloc[:, :-1], "Enriched gene sets.")
         section.tabulate(
             functions.suggestions,

@@ -9,7 +9,7 @@ from clustagree_core.pipeline.clustering import Clustering
 from clustagree_core.prepare.prepared import Prepared
 
 MAX_UNORDERED = 100
-TELLING_FEATURES = 60
+TELLING_FEATURES = 48
 
 
 def shown_columns(prepared: Prepared, clustering: Clustering | None) -> Ints:

@@ -14,6 +14,8 @@ from clustagree_core.methods.base import Method, MethodChoice
 from clustagree_core.methods.divisive import modularity_curve
 from clustagree_core.methods.spectral import SPECTRAL, graph_of
 from clustagree_core.methods.walk import among, edge_weights, eigenpairs, pieces_of
+from clustagree_core._support.cache import memoised_on
+from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.study import Study
 from clustagree_core.progress import Progress
 
@@ -104,6 +106,16 @@ def modularity(study: Study, choice: MethodChoice) -> Work[Modularity]:
     prepared = study.prepared
     choice.check_size(len(prepared.values), prepared.items)
     return Work(study, _modularity, choice.seconds(prepared.values.shape, 2), (choice,))
+
+
+@memoised_on("prepared")
+def projection_of(analysis: Analysis) -> Projection:
+    return _projection(analysis.prepared.values)
+
+
+@memoised_on("prepared")
+def network_of(analysis: Analysis) -> Network:
+    return _network(analysis.prepared.values, MethodChoice(SPECTRAL))
 
 
 def _projection(values: Floats) -> Projection:

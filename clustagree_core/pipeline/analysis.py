@@ -7,7 +7,7 @@ from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
 from platform import python_version
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -98,11 +98,11 @@ class Analysis:
 
         return markers(self)
 
-    def save(self, folder: str | PathLike[str]) -> None:
-        """Write the files that `clustagree assess --out` does."""
+    def save(self, folder: str | PathLike[str], figures: Literal["svg", "pdf", "png"] | None = None) -> None:
+        """Write the files that `clustagree assess --out` does, and with `figures` those too."""
         from clustagree_core.export.notebook import save
 
-        save(self, Path(folder))
+        save(self, Path(folder), figures)
 
     def write_to(self, adata: Any, key: str = "clustagree") -> None:
         """Add each item's results to an AnnData's `obs` or `var`, and the summary to its `uns`."""

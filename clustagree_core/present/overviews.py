@@ -2,15 +2,25 @@
 
 import numpy as np
 
-from clustagree_core._support.arrays import Ints
+from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.interpret.differences import has_partial_labels
 from clustagree_core.interpret.informative_features import drawn_columns
 from clustagree_core.interpret.members import members, status_ranks
 from clustagree_core.pipeline.analysis import Analysis
+from clustagree_core._support.cache import memoised
+from clustagree_core._support.wording import listed
+from clustagree_core.interpret.listed import find_listed
+from clustagree_core.interpret.pictures import Network, Points, Projection
+from clustagree_core.interpret.subtypes.markers import has_markers
+from clustagree_core.present.item import symbol_column
+from clustagree_core.present.terms import enriched_terms
+from clustagree_core.read.design.design import Design
 
 MAX_PANELS = 24
 MAX_LINES = 50
 MAX_ROWS = 600
+MAX_BESIDE = 12  # clusters that have room beside the heat map
+MAX_OVERLAID, MAX_HIGHLIGHTED, TOP_TERMS = 4, 30, 3
 
 
 def evenly_spaced(items: Ints, most: int = MAX_LINES) -> Ints:
@@ -26,25 +36,94 @@ def heatmap_order(analysis: Analysis) -> Ints:
     return stable_first[np.lexsort([key.astype(np.int16)[stable_first] for key in keys])]
 
 
+def spread(profiles: Floats) -> Floats:
+    return np.quantile(profiles, [0.1, 0.9], axis=0)
+
+
+def overlaid_courses(design: Design) -> tuple[tuple[str, slice], ...]:
+    """Each condition and its columns, where there are a few and each is one time course."""
+    courses = design.courses() if design.ordered else []
+    named = {design.samples[c.start].condition: c for c in courses if c.stop - c.start > 1}
+    return tuple(named.items()) if 1 < len(named) == len(courses) <= MAX_OVERLAID and all(named) else ()
+
+
+@memoised
+def highlighted(analysis: Analysis) -> dict[int, str]:
+    """The items to label, with their symbols or else their ids."""
+    if not analysis.settings.highlight:
+        return {}
+    items = find_listed(analysis, "\n".join(analysis.settings.highlight)).items[:MAX_HIGHLIGHTED]
+    ids, column = analysis.prepared.ids, symbol_column(analysis)
+    symbols = analysis.annotations[column].tolist() if column else ids
+    return {item: symbols[item] or ids[item] for item in items.tolist()}
+
+
+def highlight_sentence(analysis: Analysis) -> str:
+    """What was asked for and is not labelled, if anything."""
+    if not analysis.settings.highlight:
+        return ""
+    found = find_listed(analysis, "\n".join(analysis.settings.highlight))
+    told = [
+        f"Not labelled, because {why}: {listed(names)}."
+        for why, names in (("not in the table", found.unknown), ("set aside", found.set_aside))
+        if names
+    ]
+    if len(found.items) > MAX_HIGHLIGHTED:
+        told.append(f"Only the first {MAX_HIGHLIGHTED} of {len(found.items):,} are labelled.")
+    return " ".join(told)
+
+
 def profiles_legend(analysis: Analysis) -> str:
-    items, clusters = analysis.prepared.items, members(analysis)
+    prepared = analysis.prepared
     text = (
-        f"Core {items} are in their cluster's colour, with their mean in bold; the rest are grey."
+        f"The mean of each {analysis.reference.title} cluster, in a band from the 10th to the 90th "
+        f"percentile of its {prepared.items}"
+        f"{', for each condition' if overlaid_courses(prepared.features) else ''}. "
+        f"Core {prepared.items} are {analysis.model.shown}."
     )
-    if max(map(len, clusters)) > MAX_LINES:
-        text += f" Of a larger cluster, {MAX_LINES} are drawn, from the most to the least stable."
-    if len(clusters) > MAX_PANELS:
+    if highlighted(analysis):
+        text += f" Thin black lines are the named {prepared.items}."
+    if len(analysis.reference.clusters) > MAX_PANELS:
         text += f" Only the first {MAX_PANELS} clusters are shown."
     return text + _columns_note(analysis)
+
+
+def projection_legend(analysis: Analysis, projection: Projection) -> str:
+    return (
+        f"The first two principal components of {_drawn(analysis, projection)}, which hold "
+        f"{projection.share:.0%} of the variation. Colours are {analysis.reference.title} clusters."
+    )
+
+
+def network_legend(analysis: Analysis, network: Network) -> str:
+    return (
+        f"The nearest-neighbour graph of {_drawn(analysis, network)}, in the layout of Fruchterman "
+        f"and Reingold. Lines join similar profiles. Colours are {analysis.reference.title} clusters."
+    )
+
+
+def _drawn(analysis: Analysis, points: Points) -> str:
+    some = f"a random {len(points.items):,} of " * (len(points.items) < analysis.n_items)
+    return f"{some}the {analysis.n_items:,} {analysis.prepared.items}"
 
 
 def heatmap_legend(analysis: Analysis) -> str:
     items, count = analysis.prepared.items, analysis.n_items
     text = (
-        f"All {count:,} {items} by cluster, the core first; red is high and blue is low. The "
-        "strips on the left give each clustering's clusters, so a change of colour along a row is "
-        "a disagreement. The strip on the right gives the status."
+        f"All {count:,} {items} by {analysis.reference.title} cluster, the core first; red is high "
+        "and blue is low. The strips on the left give each clustering's clusters, so a change of "
+        "colour along a row is a disagreement. The strip on the right gives the status."
     )
+    if len(analysis.reference.clusters) <= MAX_BESIDE:
+        profile = "its mean profile with the 10th to 90th percentile, " * (items == "genes")
+        text += (
+            f" Beside each cluster are {profile}its size and its stability: how often a member "
+            f"stays with it in {len(analysis.runs):,} {analysis.model.runs}."
+        )
+        if has_markers(analysis):
+            text += " In italics are its leading markers."
+        elif len(enriched_terms(analysis)):
+            text += " In italics are its most significantly enriched gene sets."
     if has_partial_labels(analysis):
         text += " A gap in a strip means no label."
     if count > MAX_ROWS:

@@ -7,7 +7,8 @@ from scipy.stats import false_discovery_control, fisher_exact
 
 from clustagree_core.interpret.enrichment.functions import find_functions
 from clustagree_core.interpret.enrichment.set_kinds import kind_of
-from clustagree_core.present.figures.enrichment import enrichment_figure, enrichment_legend
+from clustagree_core.present.figures.enrichment import enrichment_figure
+from clustagree_core.present.terms import enrichment_legend
 from tests.function.planted import SETS, functions_of, genes, sentences_of, study_of, table
 
 COUNTS = ["cluster", "set", "overlap", "cluster_size", "set_size", "background_size"]
@@ -126,8 +127,8 @@ def test_there_is_no_result_without_sets_or_for_samples():
 def test_the_figure_keeps_names_as_text():
     name = "<img src=x onerror=alert(1)> $x$"
     figure = enrichment_figure(study_of(sets={name: genes(15)}, names=[f"1={name}"]).analysis())
-    [bars] = figure.data
-    for text in (bars.name, *bars.hovertext, *figure.layout.yaxis.ticktext):
+    layout = figure.layout
+    for text in (layout.xaxis.ticktext[0], *figure.data[0].hovertext, *layout.yaxis.ticktext):
         assert "&lt;img src=x onerror=alert(1)&gt; &#36;x&#36;" in text
 
 

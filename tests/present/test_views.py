@@ -12,10 +12,10 @@ from clustagree_core.present.differences import split_sentences
 from clustagree_core.present.figures.consensus import consensus_map
 from clustagree_core.present.figures.features import FeatureAxis
 from clustagree_core.present.figures.flows import flow_diagram
-from clustagree_core.present.figures.heatmaps import cluster_heatmap
+from clustagree_core.present.figures.cluster_heatmap import cluster_heatmap
 from clustagree_core.present.figures.profiles import (
     cluster_profiles,
-    core_profiles,
+    reference_profiles,
     list_profiles,
     robust_profiles,
 )
@@ -66,7 +66,7 @@ def test_the_strips_line_up_with_the_rows_of_the_heat_map(analysis):
 
 def test_names_reach_every_figure_as_plain_text(analysis):
     named = replace(analysis, reference=replace(analysis.reference, cluster_names={0: "<i>$x$"}))
-    figures = [f(named) for f in (core_profiles, robust_profiles, cluster_heatmap, consensus_map)]
+    figures = [f(named) for f in (reference_profiles, robust_profiles, cluster_heatmap, consensus_map)]
     for figure in (*figures, flow_diagram(named, "known"), list_profiles(named, np.arange(20))):
         text = str(figure.to_dict())
         assert "&lt;i&gt;&#36;x&#36;" in text
@@ -108,4 +108,5 @@ def test_profiles_break_between_time_courses_and_hide_no_lone_column(lone):
     stretches = [len(list(points)) for gap, points in groupby(np.isnan(x)) if not gap]
     assert stretches == ([8, 4] if lone else [3, 3, 3])
     one_cluster = Clustering(name="", title="", labels=np.zeros(30, int))
-    assert cluster_profiles(prepared, one_cluster).layout.xaxis.ticktext[0].startswith("a")
+    ticks = cluster_profiles(prepared, one_cluster).layout.xaxis.ticktext
+    assert ticks == (("a", "m", "n") if lone else ("0", "1", "4"))

@@ -1,6 +1,6 @@
 """Where the features go along a figure's horizontal axis."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, Self
 
@@ -10,9 +10,10 @@ from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.interpret.informative_features import shown_columns
 from clustagree_core.pipeline.clustering import Clustering
 from clustagree_core.prepare.prepared import Prepared
-from clustagree_core.present.figures.style import all_plain, axis, plain, shortened
+from clustagree_core.present.overviews import overlaid_courses
+from clustagree_core.present.figures.style import all_plain, axis, plain, shortened, time_title
 
-FEW_COURSES = 3
+FEW_COURSES, MOST_TICKS, DIGIT = 3, 40, 7  # a digit's width in pixels
 
 
 @dataclass(frozen=True)
@@ -21,22 +22,27 @@ class FeatureAxis:
     positions: Floats
     breaks: Ints  # positions where lines break, between time courses
     settings: dict[str, Any]
+    conditions: tuple[tuple[str, slice], ...] = ()  # time courses that share one stretch of it
 
     @classmethod
-    def of(cls, prepared: Prepared, clustering: Clustering | None = None) -> Self:
-        """Time courses lie side by side, each with its true spacing."""
+    def of(cls, prepared: Prepared, clustering: Clustering | None = None, *, overlaid: bool = False, pixels: int = 230) -> Self:
+        """Time courses have their true spacing. They lie side by side, unless they are overlaid."""
         design = prepared.features
         if not design.ordered:
             columns = shown_columns(prepared, clustering)
             few = len(columns) <= 24
             names = all_plain(design.names[column] for column in columns)
-            settings = axis(tickvals=np.arange(len(columns)), ticktext=names, showticklabels=few)
+            settings = axis(tickvals=np.arange(len(columns)), ticktext=names, tickangle=-90)
+            if not few:
+                across = "genes" if prepared.items == "samples" else "columns"
+                settings = axis(f"{len(columns)} {across}", tickvals=[])
             return cls(columns, np.arange(len(columns), dtype=float), np.empty(0, int), settings)
 
         columns, courses = np.arange(len(design.samples)), design.courses()
-        title = f"Time ({design.time_unit})" if design.time_unit else "Time"
-        if len(courses) == 1:
-            return cls(columns, design.times, np.empty(0, int), axis(title))
+        conditions = overlaid_courses(design) if overlaid else ()
+        if len(courses) == 1 or conditions:
+            ticks = axis(time_title(design.time_unit), tickangle=0, **_time_ticks(design.times, pixels))
+            return cls(columns, design.times, np.empty(0, int), ticks, conditions)
         positions = columns.astype(float)
         for course in courses:
             times = design.times[course]
@@ -56,6 +62,13 @@ class FeatureAxis:
         breaks = [later.start for earlier, later in pairwise(series) if earlier.stop == later.start]
         return cls(columns, positions, np.array(breaks, int), settings)
 
+    def overlays(self) -> list[tuple[str, slice, Self]]:
+        """For each line through a profile: its condition if overlaid, its part, and its axis."""
+        return [
+            (name, part, replace(self, columns=self.columns[part], positions=self.positions[part]))
+            for name, part in self.conditions or [("", slice(None))]
+        ]
+
     def line(self, profile: Floats) -> dict[str, Floats]:
         """The x and y of a trace through `profile`, which has a value for each of `columns`."""
         x, y = (np.insert(part, self.breaks, np.nan) for part in (self.positions, profile))
@@ -71,6 +84,22 @@ class FeatureAxis:
 
 def value_title(prepared: Prepared) -> str:
     return "Standardised expression" if prepared.standardized else "Expression"
+
+
+def _time_ticks(times: Floats, pixels: int) -> dict[str, Any]:
+    """A tick at each time that was measured, and a label on as many as have room."""
+    distinct = np.unique(times)
+    texts = [f"{time:g}" for time in distinct]
+    places = (distinct - distinct[0]) / np.ptp(distinct) * pixels
+    widths = DIGIT * np.array(list(map(len, texts))) + 4
+    if (np.diff(places) >= (widths[1:] + widths[:-1]) / 2).all():
+        return {"tickvals": distinct, "ticktext": texts}
+    labelled = [0]
+    for at, place in enumerate(places):
+        if place - places[labelled[-1]] >= widths.max() + 2:
+            labelled.append(at)
+    shown = list(range(len(texts))) if len(texts) <= MOST_TICKS else labelled
+    return {"tickvals": distinct[shown], "ticktext": [texts[at] * (at in labelled) for at in shown]}
 
 
 def _course_label(prepared: Prepared, course: slice, *, brief: bool) -> str:

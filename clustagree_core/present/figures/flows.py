@@ -108,8 +108,8 @@ def _side(
         hoverinfo="skip",
     )
     names = [
-        f"<b>{plain(style.shortened(clustering.name_of(cluster)))}</b> (n = {size:,})"
+        f"<b>{style.wrapped(clustering.name_of(cluster), 20)}</b> (n = {size:,})"
         for cluster, size in zip(clusters[named].tolist(), sizes[named], strict=True)
     ]
     ticks = axis(tickvals=middles[named], ticktext=names, range=[1, 0], showgrid=False)
-    return bars, ticks | {"title": None}
+    return bars, ticks | {"title": None, "ticklabelstandoff": 3}

@@ -35,46 +35,6 @@ def data_heatmap(prepared: Prepared) -> go.Figure:
     )
 
 
-@memoised
-def cluster_heatmap(analysis: Analysis) -> go.Figure:
-    """Every item by cluster, between a strip for each clustering and one for status."""
-    prepared, order, columns = analysis.prepared, heatmap_order(analysis), drawn_columns(analysis)
-    names = [prepared.features.names[column] for column in columns]
-    values = prepared.values.take(columns, axis=1).take(order, axis=0)
-    cells = expression_trace(values, prepared.ids[order[:NAMED_ROWS]].tolist(), names)
-    edges = np.append(row_bins(len(order)), len(order))
-    drawn = order[(edges[:-1] + edges[1:]) // 2]
-    clusterings = analysis.clusterings
-    labels = np.column_stack([clustering.labels[drawn] for clustering in clusterings])
-    hints = [
-        [style.plain(f"{each.title}: {each.name_of(c) or 'no label'}") for c in column.tolist()]
-        for each, column in zip(clusterings, labels.T, strict=True)
-    ]
-    ranks, shades = status_ranks(analysis)[drawn], [style.STATUS_COLOURS[s] for s in STATUS_ORDER]
-    keys = [
-        go.Scatter(x=[None], mode="markers", name=name, marker={"color": shade, "symbol": "square"})
-        for name, shade in zip(STATUS_ORDER, shades, strict=True)
-    ]
-    strips = min(0.4, 0.035 * len(clusterings))
-    titles = [style.shortened(clustering.title) for clustering in clusterings]
-    named = len(order) <= NAMED_ROWS
-    rows = item_ticks(prepared, order, "") if named else cluster_ticks(analysis.reference, order)
-    return new_figure(
-        [
-            cells.update(colorbar={"title": {"text": value_title(prepared), "side": "right"}}),
-            _strips(labels, edges, style.PALETTE, hints, "x2"),
-            _strips(ranks[:, None], edges, shades, [[STATUS_ORDER[r] for r in ranks]], "x3"),
-            *keys,
-        ],
-        height=max(heatmap_height(len(order)), 0 if named else 620),
-        legend=style.LEGEND | {"x": 1, "xanchor": "right"},
-        xaxis=feature_ticks(names) | {"domain": [strips + 0.01, 0.96], "tickangle": -45},
-        xaxis2=style.named_axis("", titles, domain=[0, strips], tickangle=-45),
-        xaxis3=style.named_axis("", ["status"], domain=[0.97, 1], tickangle=-45),
-        yaxis=rows | {"anchor": "x2", "autorange": False, "range": [len(order) - 0.5, -0.5]},
-    )
-
-
 def items_heatmap(analysis: Analysis, items: Ints) -> go.Figure:
     prepared, columns = analysis.prepared, drawn_columns(analysis)
     names = [prepared.features.names[column] for column in columns]
@@ -119,13 +79,13 @@ def heatmap_height(n_rows: int) -> int:
 
 def feature_ticks(names: Sequence[str], most: int = 60) -> dict[str, object]:
     step = -(-len(names) // most)
-    shown = all_plain(map(style.shortened, names[::step]))
+    shown = all_plain(style.shortened(name, 30) for name in names[::step])
     return axis(tickvals=np.arange(0, len(names), step), ticktext=shown, showgrid=False)
 
 
 def item_ticks(prepared: Prepared, order: Ints, title: str) -> dict[str, object]:
     if len(order) > NAMED_ROWS:
-        return axis(title, autorange="reversed", showticklabels=False, showgrid=False)
+        return axis(title, autorange="reversed", showticklabels=False, ticks="", showgrid=False)
     ticks = {
         "tickvals": np.arange(len(order)),
         "ticktext": all_plain(map(style.shortened, prepared.ids[order])),
@@ -144,23 +104,4 @@ def cluster_ticks(clustering: Clustering, order: Ints, title: str = "Cluster") -
         ticktext=all_plain(style.shortened(clustering.name_of(c)) for c in clusters.tolist()),
         showgrid=False,
         minor={"tickvals": ends[:-1], "ticks": "outside", "ticklen": 8, "tickcolor": style.GREY},
-    )
-
-
-def _strips(
-    codes: Ints, edges: Ints, colours: Sequence[str], hints: list[list[str]], x_axis: str
-) -> go.Heatmap:
-    """Rows x strips of whole numbers, each with its own colour. Negative ones are left empty."""
-    count = len(colours)
-    return go.Heatmap(
-        z=np.where(codes < 0, np.nan, codes % count).astype(np.float32),
-        y=edges - 0.5,
-        xaxis=x_axis,
-        text=list(zip(*hints, strict=True)),
-        colorscale=[((at + end) / count, c) for at, c in enumerate(colours) for end in (0, 1)],
-        zmin=-0.5,
-        zmax=count - 0.5,
-        showscale=False,
-        xgap=2,
-        hovertemplate="%{text}<extra></extra>",
     )

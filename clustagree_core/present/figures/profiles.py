@@ -16,7 +16,10 @@ from clustagree_core.prepare.prepared import Prepared
 from clustagree_core.present.figures import style
 from clustagree_core.present.figures.features import FeatureAxis, value_title
 from clustagree_core.present.figures.style import axis, new_figure, plain
-from clustagree_core.present.overviews import MAX_PANELS, evenly_spaced
+from clustagree_core.present.overviews import MAX_PANELS, highlighted, spread
+from clustagree_core.present.figures.panels import Panel, band, condition_keys, kept_apart, line
+
+_ABOVE_LEFT = {"xanchor": "left", "yanchor": "bottom", "align": "left"}
 
 
 def cluster_profiles(
@@ -27,18 +30,8 @@ def cluster_profiles(
     `colours` gives the clusters in another order, each with the number of its colour.
     """
     colours = colours or {cluster: cluster for cluster in clustering.clusters}
-    features = FeatureAxis.of(prepared, clustering)
-    values = prepared.values[:, features.columns]
-    clusters = list(colours)[:MAX_PANELS]
-    traces, titles = [], []
-    for panel, cluster in enumerate(clusters):
-        own = values[clustering.labels == cluster]
-        shade, axes = style.colour(colours[cluster]), _axes(panel)
-        traces.append(_band(features, _spread(own), shade, **axes))
-        traces.append(_line(features, own.mean(axis=0), shade, **axes))
-        name = plain(style.shortened(clustering.name_of(cluster)))
-        titles.append(f"<b>{name}</b> (n = {len(own):,})")
-    return _panels(traces, titles, features.settings, value_title(prepared))
+    sizes = {c: f"n = {np.count_nonzero(clustering.labels == c):,}" for c in colours}
+    return _panels(prepared, clustering, colours, sizes, {})
 
 
 @memoised
@@ -48,26 +41,15 @@ def robust_profiles(analysis: Analysis) -> go.Figure:
 
 
 @memoised
-def core_profiles(analysis: Analysis, true_size: bool = False) -> go.Figure:
-    """A panel for each reference cluster: its core items in colour, over the rest in grey."""
-    features, core = _feature_axis(analysis), is_core(analysis)
-    values, title = (
-        analysis.prepared.values.take(features.columns, axis=1),
-        value_title(analysis.prepared),
-    )
-    if true_size:
-        values, title = values * analysis.prepared.spreads[:, np.newaxis], "log2, about the mean"
-    traces, titles = [], []
-    for cluster, items in enumerate(members(analysis)[:MAX_PANELS]):
-        shade, drawn, trusted = style.colour(cluster), evenly_spaced(items), items[core[items]]
-        axes = _axes(cluster)
-        for own, colour in (drawn[~core[drawn]], style.GREY), (drawn[core[drawn]], shade):
-            traces.append(_threads(features, values[own], colour, **axes))
-        if len(trusted):
-            traces.append(_line(features, values[trusted].mean(axis=0), shade, width=4, **axes))
-        name = plain(style.shortened(analysis.reference.name_of(cluster)))
-        titles.append(f"<b>{name}</b> · {len(trusted):,} of {len(items):,} core")
-    return _panels(traces, titles, features.settings, title)
+def reference_profiles(analysis: Analysis, true_size: bool = False) -> go.Figure:
+    """With each cluster's count of core items, and the highlighted items."""
+    core, reference = is_core(analysis), analysis.reference
+    sizes = {
+        cluster: f"n = {len(items):,}, {core[items].sum():,} core"
+        for cluster, items in enumerate(members(analysis))
+    }
+    colours = {cluster: cluster for cluster in reference.clusters}
+    return _panels(analysis.prepared, reference, colours, sizes, highlighted(analysis), true_size)
 
 
 def list_profiles(analysis: Analysis, items: Ints) -> go.Figure:
@@ -96,16 +78,15 @@ def item_profile(analysis: Analysis, item: int) -> go.Figure:
     """An item over its reference cluster, with the mean of the cluster each method gave it."""
     prepared, reference = analysis.prepared, analysis.reference
     features = _feature_axis(analysis)
-    spread = _cluster_spread(analysis, int(reference.labels[item]))
-    traces = [_band(features, spread, style.GREY)]
+    traces = [band(features, _cluster_spread(analysis, int(reference.labels[item])), style.GREY)]
     for position, clustering in enumerate(analysis.clusterings):
         if (cluster := int(clustering.labels[item])) >= 0:
             shade = style.comparison_colour(position - 1) if position else style.GREY
             name = plain(f"{clustering.title}: {clustering.name_of(cluster)}")
             mean = _cluster_mean(analysis, position, cluster)[features.columns]
-            traces.append(_line(features, mean, shade, name=name))
+            traces.append(line(features, mean, shade, name=name))
     own, name = prepared.values[item, features.columns], plain(prepared.ids[item])
-    traces.append(_line(features, own, style.THRESHOLD_COLOUR, "lines+markers", name=name))
+    traces.append(line(features, own, style.THRESHOLD_COLOUR, "lines+markers", name=name))
     return new_figure(
         traces, height=330, xaxis=features.settings, yaxis=axis(value_title(prepared))
     )
@@ -135,7 +116,7 @@ def item_likeness(analysis: Analysis, item: int) -> go.Figure:
                 hovertemplate="%{text}: %{x:.3f}<extra></extra>",
             )
         )
-    titles = [style.shortened(clustering.title) for clustering in clusterings]
+    titles = [style.shortened(clustering.title, 22) for clustering in clusterings]
     return new_figure(
         traces,
         height=330,
@@ -160,24 +141,7 @@ def _cluster_mean(analysis: Analysis, position: int, cluster: int) -> Floats:
 @memoised_on("scores")
 def _cluster_spread(analysis: Analysis, cluster: int) -> Floats:
     columns = _feature_axis(analysis).columns
-    return _spread(analysis.prepared.values[np.ix_(members(analysis)[cluster], columns)])
-
-
-def _spread(profiles: Floats) -> Floats:
-    return np.quantile(profiles, [0.1, 0.9], axis=0)
-
-
-def _line(
-    features: FeatureAxis,
-    profile: Floats,
-    shade: str,
-    mode: str = "lines",
-    width: float = 2.5,
-    **trace: Any,
-) -> go.Scatter:
-    line = {"color": shade, "width": width}
-    hover = "%{y:.2f}<extra></extra>"
-    return go.Scatter(**features.line(profile), mode=mode, line=line, hovertemplate=hover, **trace)
+    return spread(analysis.prepared.values[np.ix_(members(analysis)[cluster], columns)])
 
 
 def _threads(
@@ -195,50 +159,69 @@ def _threads(
     )
 
 
-def _band(features: FeatureAxis, spread: Floats, shade: str, **trace: Any) -> go.Scatter:
-    return go.Scatter(
-        **features.band(*spread),
-        mode="none",
-        fill="toself",
-        fillcolor=style.translucent(shade, 0.2),
-        hoverinfo="skip",
-        showlegend=False,
-        **trace,
+def _panels(
+    prepared: Prepared,
+    clustering: Clustering,
+    colours: dict[int, int],
+    sizes: dict[int, str],
+    labelled: dict[int, str],
+    true_size: bool = False,
+) -> go.Figure:
+    clusters = list(colours)[:MAX_PANELS]
+    across = len(clusters) if len(clusters) <= 4 else 3 if len(clusters) in (5, 6, 9) else 4
+    down = -(-len(clusters) // across)
+    features = FeatureAxis.of(prepared, clustering, overlaid=True, pixels=690 // across)
+    values, title = prepared.values[:, features.columns], value_title(prepared)
+    if true_size:
+        values, title = values * prepared.spreads[:, np.newaxis], "log2, about the mean"
+    traces, layout = condition_keys(features), {}
+    notes = [_side_title(title)]
+    for at, cluster in enumerate(clusters):
+        panel, suffix = Panel(features, at + 1), at + 1 if at else ""
+        traces += panel.cluster(values[clustering.labels == cluster], style.colour(colours[cluster]))
+        own = {plain(n): values[i] for i, n in labelled.items() if clustering.labels[i] == cluster}
+        for name, profile in own.items():
+            traces += panel.item(profile, name)
+        notes += _line_names(panel, own, float(np.ptp(spread(values)))) if own else []
+        name = style.wrapped(f"Cluster {clustering.name_of(cluster)}", 110 // across)
+        notes.append(
+            panel.note(f"<b>{name}</b><br>{sizes[cluster]}", 0, 1, **_ABOVE_LEFT)
+        )
+        lowest = at + across >= len(clusters)
+        layout[f"xaxis{suffix}"] = features.settings | style.FRAME | ({} if lowest else {"title": None})
+        layout[f"yaxis{suffix}"] = axis(matches="y" if at else None, nticks=6, **style.FRAME)
+        if not prepared.features.ordered and not lowest:
+            layout[f"xaxis{suffix}"]["showticklabels"] = False
+    grid = {"rows": down, "columns": across, "pattern": "independent", "xgap": 0.16, "ygap": 0.36}
+    top = 75 if features.conditions else 55
+    return new_figure(
+        traces,
+        height=top + 30 + 200 * down,
+        margin={"l": 55, "r": 20, "t": top, "b": 50},
+        legend=style.LEGEND | {"x": 1, "xanchor": "right"},
+        showlegend=bool(features.conditions),
+        grid=grid,
+        annotations=notes,
+        **layout,
     )
 
 
-def _axes(panel: int) -> dict[str, Any]:
-    return {"xaxis": f"x{panel + 1}", "yaxis": f"y{panel + 1}"}
+def _side_title(text: str) -> dict[str, Any]:
+    place = {"xref": "paper", "yref": "paper", "x": 0, "y": 0.5, "xanchor": "right", "xshift": -32}
+    return {"text": text, "textangle": -90, "showarrow": False, "font": {"size": 13}} | place
 
 
-def _panels(
-    traces: Sequence[go.Scatter], titles: Sequence[str], x_axis: dict[str, Any], y_title: str
-) -> go.Figure:
-    across = len(titles) if len(titles) <= 5 else 3 if len(titles) in (6, 9) else 4
-    down = -(-len(titles) // across)
-    layout: dict[str, Any] = {
-        "grid": {"rows": down, "columns": across, "pattern": "independent", "ygap": 0.35},
-        "annotations": [],
-    }
-    for at, title in enumerate(titles):
-        suffix = str(at + 1) if at else ""
-        lowest = at + across >= len(titles)
-        layout[f"xaxis{suffix}"] = x_axis | (
-            {} if lowest else {"title": None, "showticklabels": False}
-        )
-        middle = at == (down - 1) // 2 * across
-        layout[f"yaxis{suffix}"] = axis(
-            y_title if middle else "", matches="y" if at else None, showticklabels=at % across == 0
-        )
-        layout["annotations"].append(
-            {
-                "text": title,
-                "showarrow": False,
-                "xref": f"x{suffix} domain",
-                "yref": f"y{suffix} domain",
-                "x": 0.5,
-                "y": 1,
-                "yanchor": "bottom",
-            }
-        )
-    return new_figure(traces, height=90 + 180 * down, showlegend=False, **layout)
+def _line_names(panel: Panel, profiles: dict[str, Floats], span: float) -> list[dict[str, Any]]:
+    """Each name points at its line's peak, from the side that has more room."""
+    positions, notes = panel.features.positions, []
+    peaks = np.array([profile.max() for profile in profiles.values()])
+    heights = kept_apart(peaks, 0.15 * span, peaks.min(), peaks.max() + 0.5 * span)
+    x_axis, y_axis = panel.axes.values()
+    for (name, profile), height in zip(profiles.items(), heights, strict=True):
+        x = positions[profile.argmax()]
+        side, shift = ("left", 34) if x < (positions.min() + positions.max()) / 2 else ("right", -34)
+        point = {"x": x, "y": profile.max(), "xref": x_axis, "yref": y_axis}
+        leader = {"ax": shift, "ay": height, "ayref": y_axis, "arrowhead": 0, "arrowwidth": 0.6}
+        look = {"xanchor": side, "font": {"size": 11}, "bgcolor": "rgba(255,255,255,0.75)"}
+        notes.append({"text": name, "arrowcolor": style.GREY, "borderpad": 0} | point | leader | look)
+    return notes

@@ -1,0 +1,81 @@
+"""The numbers that each figure draws, as tables."""
+
+import numpy as np
+import pandas as pd
+
+from clustagree_core.interpret.consensus import consensus_matrix
+from clustagree_core.interpret.informative_features import drawn_columns
+from clustagree_core.interpret.members import members
+from clustagree_core.interpret.pictures import Points
+from clustagree_core.pipeline.analysis import Analysis
+from clustagree_core.prepare.standardize import standardize
+from clustagree_core.present.markers import leading_markers
+from clustagree_core.present.overviews import heatmap_order, highlighted, spread
+from clustagree_core.read.names import made_unique
+
+
+def of_agreement(analysis: Analysis, names: list[str]) -> pd.DataFrame:
+    verdicts = {analysis.titles[name]: analysis.verdicts[name] for name in names}
+    first = next(iter(verdicts.values()), None)
+    runs = (first.comparison.baseline if first else analysis.baseline).overall
+    rows = [
+        ("threshold", (first or analysis).threshold),
+        *((title, verdict.comparison.agreement.overall) for title, verdict in verdicts.items()),
+        *((f"run {number}", value) for number, value in enumerate(runs, start=1)),
+    ]
+    return pd.DataFrame(rows, columns=["what", "agreement"])
+
+
+def of_profiles(analysis: Analysis) -> pd.DataFrame:
+    """A row for each cluster and column, and then for each highlighted item and column."""
+    prepared, columns, labels = analysis.prepared, drawn_columns(analysis), analysis.reference.labels
+    features = prepared.features.take(columns.tolist())
+    where = {"column": features.names}
+    course = {"condition": [s.condition for s in features.samples], "time": features.times}
+    parts = []
+    singles = ((name, np.array([item])) for item, name in highlighted(analysis).items())
+    for name, items in [*(("", items) for items in members(analysis)), *singles]:
+        own = prepared.values[np.ix_(items, columns)]
+        low, high = spread(own)
+        whose = {"cluster": labels[items[0]] + 1, "highlighted": name, "n": len(items)}
+        sizes = {"mean": own.mean(axis=0), "percentile_10": low, "percentile_90": high}
+        parts.append(pd.DataFrame(whose | where | (course if prepared.features.ordered else {}) | sizes))
+    return pd.concat(parts, ignore_index=True)
+
+
+def of_heatmap(analysis: Analysis) -> pd.DataFrame:
+    """From the top row down."""
+    prepared, order, columns = analysis.prepared, heatmap_order(analysis), drawn_columns(analysis)
+    strips = [f"{name}.cluster" for name in analysis.compared]
+    about = analysis.analysed_items[["id", "cluster", *strips, "status", "stability"]].iloc[order]
+    names = [prepared.features.names[column] for column in columns]
+    return _joined(about, pd.DataFrame(prepared.values[np.ix_(order, columns)], columns=names))
+
+
+def of_local_agreement(analysis: Analysis) -> pd.DataFrame:
+    table = analysis.analysed_items[["id", "cluster", "status", "mean_agreement"]]
+    return table.sort_values(["cluster", "mean_agreement"], ascending=[True, False])
+
+
+def of_consensus(analysis: Analysis) -> pd.DataFrame:
+    """Each row and column is a group of items, named after its first."""
+    shown = consensus_matrix(analysis)
+    about = analysis.analysed_items[["id", "cluster"]].iloc[[group[0] for group in shown.groups]]
+    together = pd.DataFrame(shown.together.round(4), columns=about["id"].tolist())
+    return _joined(about.assign(n=list(map(len, shown.groups))), together)
+
+
+def of_markers(analysis: Analysis) -> pd.DataFrame:
+    prepared, markers, order = analysis.prepared, leading_markers(analysis), heatmap_order(analysis)
+    scores = standardize(prepared.values[:, markers.index].T)[:, order]
+    return _joined(markers[["id", "cluster"]], pd.DataFrame(scores, columns=prepared.ids[order]))
+
+
+def of_points(analysis: Analysis, points: Points) -> pd.DataFrame:
+    about = analysis.analysed_items[["id", "cluster"]].iloc[points.items]
+    return _joined(about, pd.DataFrame(points.places, columns=["x", "y"]))
+
+
+def _joined(about: pd.DataFrame, values: pd.DataFrame) -> pd.DataFrame:
+    table = pd.concat([about.reset_index(drop=True), values], axis=1)
+    return table.set_axis(made_unique(list(table.columns)), axis=1)
