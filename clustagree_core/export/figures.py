@@ -37,7 +37,9 @@ def figure_files(analysis: Analysis, kind: str) -> dict[str, bytes]:
 
 
 def figures_zip(analysis: Analysis, kind: str) -> bytes:
-    return to_zip({name: partial(bytes, data) for name, data in figure_files(analysis, kind).items()})
+    return to_zip(
+        {name: partial(bytes, data) for name, data in figure_files(analysis, kind).items()}
+    )
 
 
 def for_print(plate: Plate) -> tuple[go.Figure, float]:

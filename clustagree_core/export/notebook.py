@@ -1,7 +1,7 @@
 """What an `Analysis` offers to a Python session."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from html import escape
 from pathlib import Path
 from typing import Any

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import plotly.graph_objects as go
 from choreographer.browsers import Chromium
@@ -36,7 +37,7 @@ class _Page(PageGenerator):
 
 def find_browser() -> str:
     path = os.environ.get("BROWSER_PATH") or Chromium.find_browser(skip_local=False)
-    if not path or not os.path.isfile(path):
+    if not path or not Path(path).is_file():
         raise InputError(
             "Figure files are drawn by Chrome, Chromium or Edge, and none was found. Install one, "
             "or set BROWSER_PATH to its program. The report has the figures without it."
@@ -61,13 +62,16 @@ async def _render(figures: Sequence[tuple[go.Figure, float]], kind: str, path: s
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # for whom Chromium has no sandbox
     dpi, files = PNG_DPI if kind == "png" else _PIXELS_PER_INCH, []
     async with Kaleido(
-        path=path, browser_cls=_OfflineBrowser, page_generator=_Page(mathjax=False), enable_sandbox=not is_root
+        path=path,
+        browser_cls=_OfflineBrowser,
+        page_generator=_Page(mathjax=False),
+        enable_sandbox=not is_root,
     ) as kaleido:
         for figure, mm in figures:
             width, height = figure.layout.width, figure.layout.height
             scale = 1 if kind == "svg" else mm / _MM_PER_INCH * dpi / width
             options = {"format": kind, "width": width, "height": height, "scale": scale}
-            data = await kaleido.calc_fig(figure, options)  # type: ignore[arg-type]
+            data = await kaleido.calc_fig(figure, options)
             if kind == "svg":
                 data = _svg_sized(data, mm, mm * height / width)
             files.append(_png_sized(data) if kind == "png" else data)

@@ -20,7 +20,6 @@ from clustagree_core.present import (
     batches,
     clusters,
     conditions,
-    consensus,
     differences,
     markers,
     overviews,
@@ -28,11 +27,9 @@ from clustagree_core.present import (
 )
 from clustagree_core.present.enrichment import HIT_RATE_LEGEND, describe_functions
 from clustagree_core.present.figures.catalogue import Plate, figures_of
-from clustagree_core.present.headings import with_headings
-from clustagree_core.present.figures.consensus import consensus_map
-from clustagree_core.present.figures.markers import marker_heatmap
 from clustagree_core.present.figures.samples import block_components
 from clustagree_core.present.figures.style import toolbar
+from clustagree_core.present.headings import with_headings
 from clustagree_core.present.robust_clusters import robust_sentence
 from clustagree_core.present.separation import separation_sentence
 from clustagree_core.present.tables import (

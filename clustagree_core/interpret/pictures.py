@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from clustagree_core._support.arrays import Floats, Ints
+from clustagree_core._support.cache import memoised_on
 from clustagree_core._support.hashing import fingerprint
 from clustagree_core._support.projections import principal_components
 from clustagree_core.methods import parse_method
@@ -14,7 +15,6 @@ from clustagree_core.methods.base import Method, MethodChoice
 from clustagree_core.methods.divisive import modularity_curve
 from clustagree_core.methods.spectral import SPECTRAL, graph_of
 from clustagree_core.methods.walk import among, edge_weights, eigenpairs, pieces_of
-from clustagree_core._support.cache import memoised_on
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.study import Study
 from clustagree_core.progress import Progress

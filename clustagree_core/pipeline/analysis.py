@@ -98,7 +98,9 @@ class Analysis:
 
         return markers(self)
 
-    def save(self, folder: str | PathLike[str], figures: Literal["svg", "pdf", "png"] | None = None) -> None:
+    def save(
+        self, folder: str | PathLike[str], figures: Literal["svg", "pdf", "png"] | None = None
+    ) -> None:
         """Write the files that `clustagree assess --out` does, and with `figures` those too."""
         from clustagree_core.export.notebook import save
 

@@ -28,7 +28,9 @@ def _checked_order(order: str | Sequence[int]) -> str:
     words = (" ".join(map(str, order)) if np.ndim(order) else str(order)).replace(",", " ").split()
     numbers = [int(w) for w in words if w.isdecimal() and 0 < float(w) <= MAX_OWN_CLUSTERS]
     if len(set(numbers)) < len(words):
-        raise InputError(f"Give the order as cluster numbers, each once, such as 3,1,2, not {order!r}.")
+        raise InputError(
+            f"Give the order as cluster numbers, each once, such as 3,1,2, not {order!r}."
+        )
     return ",".join(map(str, numbers))
 
 

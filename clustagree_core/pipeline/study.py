@@ -214,7 +214,9 @@ class Study:
         def judge() -> Separation:
             return self.separation_of(self.prepared, self._as_found.labels)
 
-        return self.cache.get("separation", self.separation_key, judge, keep=None).reordered(self.order)
+        return self.cache.get("separation", self.separation_key, judge, keep=None).reordered(
+            self.order
+        )
 
     def separation_of(self, prepared: Prepared, labels: Ints) -> Separation:
         if not self.structure.present:

@@ -3,15 +3,15 @@
 import numpy as np
 
 from clustagree_core._support.arrays import Floats, Ints
-from clustagree_core.interpret.differences import has_partial_labels
-from clustagree_core.interpret.informative_features import drawn_columns
-from clustagree_core.interpret.members import members, status_ranks
-from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core._support.cache import memoised
 from clustagree_core._support.wording import listed
+from clustagree_core.interpret.differences import has_partial_labels
+from clustagree_core.interpret.informative_features import drawn_columns
 from clustagree_core.interpret.listed import find_listed
+from clustagree_core.interpret.members import members, status_ranks
 from clustagree_core.interpret.pictures import Network, Points, Projection
 from clustagree_core.interpret.subtypes.markers import has_markers
+from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.present.item import symbol_column
 from clustagree_core.present.terms import enriched_terms
 from clustagree_core.read.design.design import Design
@@ -44,7 +44,11 @@ def overlaid_courses(design: Design) -> tuple[tuple[str, slice], ...]:
     """Each condition and its columns, where there are a few and each is one time course."""
     courses = design.courses() if design.ordered else []
     named = {design.samples[c.start].condition: c for c in courses if c.stop - c.start > 1}
-    return tuple(named.items()) if 1 < len(named) == len(courses) <= MAX_OVERLAID and all(named) else ()
+    return (
+        tuple(named.items())
+        if 1 < len(named) == len(courses) <= MAX_OVERLAID and all(named)
+        else ()
+    )
 
 
 @memoised
@@ -98,7 +102,8 @@ def projection_legend(analysis: Analysis, projection: Projection) -> str:
 def network_legend(analysis: Analysis, network: Network) -> str:
     return (
         f"The nearest-neighbour graph of {_drawn(analysis, network)}, in the layout of Fruchterman "
-        f"and Reingold. Lines join similar profiles. Colours are {analysis.reference.title} clusters."
+        "and Reingold. Lines join similar profiles. "
+        f"Colours are {analysis.reference.title} clusters."
     )
 
 

@@ -122,7 +122,9 @@ class Timeline:
 
     def _name_clusters(self, step: Step, study: Study) -> None:
         found = naming.matched(step.names, study)
-        step.study = study.changed(names=study.names_option({at: n.text for at, n in found.items()}))
+        step.study = study.changed(
+            names=study.names_option({at: n.text for at, n in found.items()})
+        )
         step.is_named, step.record.settings = True, step.study.settings.options()
         if waiting := {n.text for n in step.names} - {n.text for n in found.values()}:
             self.tell(

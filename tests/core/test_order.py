@@ -54,7 +54,10 @@ def test_a_workspace_names_the_cluster_that_is_shown():
     workspace.change(order="3")
     workspace.rename_clusters({0: "late"})
     workspace.change(order=None)
-    assert (workspace.study.reference.cluster_names, len(workspace.study.runs)) == ({2: "late"}, runs)
+    assert (workspace.study.reference.cluster_names, len(workspace.study.runs)) == (
+        {2: "late"},
+        runs,
+    )
     workspace.change(order="9")
     workspace.change(k=4)
     assert workspace.study.settings.order is None

@@ -149,7 +149,9 @@ def test_labels_are_moved_apart_within_their_bounds():
 
 def test_the_report_opens_with_the_clusters_and_has_readable_headings(tmp_path):
     table, _, sets = write_files(tmp_path)
-    report = files_of(assess(table, 3, gene_sets=sets, runs=19, workers=1))["report.html"]().decode()
+    report = files_of(assess(table, 3, gene_sets=sets, runs=19, workers=1))[
+        "report.html"
+    ]().decode()
     body = report[: report.index('<h2 id="methods"')]
     assert re.findall(r"<h2.*?>(.*?)</h2>", body)[:3] == ["Clusters", "Function", "Agreement"]
     headings = re.findall(r"<th>(.*?)</th>", body)

@@ -9,14 +9,14 @@ from clustagree_core.api import open_study
 from clustagree_core.pipeline.clustering import Clustering
 from clustagree_core.present import overviews
 from clustagree_core.present.differences import split_sentences
+from clustagree_core.present.figures.cluster_heatmap import cluster_heatmap
 from clustagree_core.present.figures.consensus import consensus_map
 from clustagree_core.present.figures.features import FeatureAxis
 from clustagree_core.present.figures.flows import flow_diagram
-from clustagree_core.present.figures.cluster_heatmap import cluster_heatmap
 from clustagree_core.present.figures.profiles import (
     cluster_profiles,
-    reference_profiles,
     list_profiles,
+    reference_profiles,
     robust_profiles,
 )
 from clustagree_core.present.robust_clusters import robust_items, robust_table
@@ -66,7 +66,9 @@ def test_the_strips_line_up_with_the_rows_of_the_heat_map(analysis):
 
 def test_names_reach_every_figure_as_plain_text(analysis):
     named = replace(analysis, reference=replace(analysis.reference, cluster_names={0: "<i>$x$"}))
-    figures = [f(named) for f in (reference_profiles, robust_profiles, cluster_heatmap, consensus_map)]
+    figures = [
+        f(named) for f in (reference_profiles, robust_profiles, cluster_heatmap, consensus_map)
+    ]
     for figure in (*figures, flow_diagram(named, "known"), list_profiles(named, np.arange(20))):
         text = str(figure.to_dict())
         assert "&lt;i&gt;&#36;x&#36;" in text

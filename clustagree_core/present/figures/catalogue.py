@@ -39,7 +39,9 @@ class Plate:
 
 def figures_of(analysis: Analysis) -> dict[str, Plate]:
     def plate(draw: Maker, caption: Maker, table: Maker, wide: bool = True) -> Plate:
-        return Plate(partial(draw, analysis), partial(caption, analysis), partial(table, analysis), wide)
+        return Plate(
+            partial(draw, analysis), partial(caption, analysis), partial(table, analysis), wide
+        )
 
     plates = {
         "heatmap": plate(cluster_heatmap, overviews.heatmap_legend, numbers.of_heatmap),
@@ -54,7 +56,9 @@ def figures_of(analysis: Analysis) -> dict[str, Plate]:
     if has_markers(analysis) and len(find_markers(analysis)):
         plates["markers"] = plate(marker_heatmap, lambda _: HEATMAP_LEGEND, numbers.of_markers)
     if len(terms.enriched_terms(analysis)):
-        plates["enrichment"] = plate(enrichment_figure, terms.enrichment_legend, terms.leading_terms)
+        plates["enrichment"] = plate(
+            enrichment_figure, terms.enrichment_legend, terms.leading_terms
+        )
     for at, names in enumerate(analysis.on_equal_items() or [[]]):
         plates[f"agreement_{at + 1}" if at else "agreement"] = _agreement(analysis, names)
     for at, name in enumerate(analysis.compared):
@@ -70,7 +74,9 @@ def figures_of(analysis: Analysis) -> dict[str, Plate]:
 def _agreement(analysis: Analysis, names: list[str]) -> Plate:
     return Plate(
         partial(histograms.global_histogram, analysis, names),
-        lambda: f"{sentences.coverage_sentence(analysis, names)} {sentences.global_legend(analysis)}",
+        lambda: (
+            f"{sentences.coverage_sentence(analysis, names)} {sentences.global_legend(analysis)}"
+        ),
         partial(numbers.of_agreement, analysis, names),
         wide=False,
     )
@@ -83,7 +89,9 @@ def _keyed(figure: go.Figure) -> go.Figure:
 def _projection(analysis: Analysis) -> Plate:
     points = partial(projection_of, analysis)
     return Plate(
-        lambda: _keyed(graphs.projection_figure(points(), analysis.reference, analysis.prepared.ids)),
+        lambda: _keyed(
+            graphs.projection_figure(points(), analysis.reference, analysis.prepared.ids)
+        ),
         lambda: overviews.projection_legend(analysis, points()),
         lambda: numbers.of_points(analysis, points()),
         wide=False,

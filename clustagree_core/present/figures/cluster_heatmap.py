@@ -19,7 +19,7 @@ from clustagree_core.present.overviews import MAX_BESIDE, TOP_TERMS, heatmap_ord
 from clustagree_core.present.terms import enriched_terms
 
 MOST_CLASSES = 8
-TOP, BOTTOM, LINE = 70, 60, 14  # pixels
+TOP, BOTTOM, LINE = 80, 60, 14  # pixels
 STRIP, GAP, LINK = 0.018, 0.006, 0.035  # shares of the width
 _FIRST_PANEL = 4  # after the axes of the cells, the clusterings and the status
 _SQUARE = {"symbol": "square", "size": 10}
@@ -34,9 +34,11 @@ def cluster_heatmap(analysis: Analysis) -> go.Figure:
     k = len(reference.clusters)
     beside, named = k <= MAX_BESIDE, len(order) <= heatmaps.NAMED_ROWS
     profiled, terms = beside and prepared.items == "genes", _terms(analysis)
-    height = max(440, 86 * k * beside, 15 * len(order) * named)
+    height = max(440, min(100 * k, 1060) * beside, 15 * len(order) * named)
     start = min(0.25, STRIP * len(analysis.clusterings)) + GAP
-    words = 0.33 if profiled and any(terms) else 0.17  # the width of the text
+    left = _left_margin(analysis, named)
+    text = 270 if profiled and any(terms) else 145  # pixels
+    words = text / (style.FULL_WIDTH - left - 10)
     end = 1 - STRIP - GAP - beside * (LINK + words) - profiled * 0.22
 
     names = [prepared.features.names[column] for column in features.columns]
@@ -46,7 +48,7 @@ def cluster_heatmap(analysis: Analysis) -> go.Figure:
     traces = [cells.update(colorbar=_colour_bar(analysis, height)), *_strips(analysis, order)]
     titles = [style.shortened(clustering.title, 22) for clustering in analysis.clusterings]
     rows = heatmaps.item_ticks(prepared, order, "")
-    rows = rows if beside or named else heatmaps.cluster_ticks(reference, order)
+    rows = rows if beside or named else heatmaps.cluster_ticks(reference, order, "")
     ends = np.cumsum(np.bincount(reference.labels))
     layout: Layout = {
         "xaxis": _column_axis(analysis, names, end - start) | {"domain": [start, end]},
@@ -62,17 +64,24 @@ def cluster_heatmap(analysis: Analysis) -> go.Figure:
         "annotations": [],
     }
     _mark_courses(layout, analysis, features)
-    left = _label_rows(layout, analysis, order, height) if beside and not named else 0
+    if not named:
+        _label_rows(layout, analysis, order, height)
     if beside:
-        _describe_clusters(layout, analysis, terms, end + GAP + STRIP, 1 - words)
+        _describe_clusters(layout, analysis, terms, end + GAP + STRIP, 1 - words, text // 6)
     if profiled:
         domain = [end + GAP + STRIP + LINK + 0.028, 1 - words - 0.012]
         traces += [*_profiles(layout, analysis, features, domain), *condition_keys(features)]
     return style.new_figure(
         [*traces, *_class_keys(analysis)],
         height=height + TOP + BOTTOM,
-        margin={"l": 10 + left, "r": 10, "t": TOP, "b": BOTTOM},
-        legend=style.LEGEND | {"x": 1, "xanchor": "right"},
+        margin={"l": left, "r": 10, "t": TOP, "b": BOTTOM},
+        legend={
+            "orientation": "h",
+            "x": 1,
+            "xanchor": "right",
+            "y": 1 + 30 / height,
+            "yanchor": "bottom",
+        },
         legend2=style.LEGEND | {"y": 0, "yanchor": "bottom"},
         **layout,
     )
@@ -89,7 +98,7 @@ def _colour_bar(analysis: Analysis, height: int) -> Layout:
         "x": 0,
         "xanchor": "left",
         "xpad": 0,
-        "y": 1 + 18 / height,
+        "y": 1 + 24 / height,
         "yanchor": "bottom",
         "ypad": 0,
     }
@@ -123,16 +132,23 @@ def _mark_courses(layout: Layout, analysis: Analysis, features: FeatureAxis) -> 
             layout["shapes"].append(_gap(x0=border, x1=border, yref="paper", y0=0, y1=1))
 
 
-def _label_rows(layout: Layout, analysis: Analysis, order: Ints, height: int) -> int:
-    """Name the highlighted items on the left. Returns the pixels that their names take."""
+def _left_margin(analysis: Analysis, named: bool) -> int:
+    """The pixels that the names of rows take."""
+    names = analysis.prepared.ids if named else highlighted(analysis).values()
+    return max((28 + 7 * len(style.shortened(name)) for name in names), default=10)
+
+
+def _label_rows(layout: Layout, analysis: Analysis, order: Ints, height: int) -> None:
+    """Name the highlighted items on the left."""
     labels = highlighted(analysis)
     rows = np.argsort(order)[list(labels)].astype(float)
     places = kept_apart(rows, LINE / height * len(order), 0, len(order) - 1)
     for name, row, place in zip(labels.values(), rows, places, strict=True):
         leader = {"arrowhead": 0, "arrowwidth": 0.8, "ax": -16, "ay": place, "ayref": "y"}
         point = {"x": 0, "xref": "paper", "y": row, "xanchor": "right"}
-        layout["annotations"].append({"text": style.plain(name)} | point | leader)
-    return max((20 + 8 * len(name) for name in labels.values()), default=0)
+        layout["annotations"].append(
+            {"text": style.plain(style.shortened(name)), "font": {"size": 11}} | point | leader
+        )
 
 
 def _slot(cluster: int, k: int) -> tuple[float, float]:
@@ -143,10 +159,10 @@ def _slot(cluster: int, k: int) -> tuple[float, float]:
 
 
 def _describe_clusters(
-    layout: Layout, analysis: Analysis, terms: list[list[str]], edge: float, x: float
+    layout: Layout, analysis: Analysis, terms: list[list[str]], edge: float, x: float, letters: int
 ) -> None:
     """Each cluster's words, and the wedge that ties them to its rows."""
-    table, letters = cluster_table(analysis), int((1 - x) * style.FULL_WIDTH / 6)
+    table = cluster_table(analysis)
     edges = 1 - np.cumsum([0, *table["Size"]]) / analysis.n_items
     for cluster, row in enumerate(table.to_dict("records")):
         low, high = _slot(cluster, len(table))
@@ -170,8 +186,16 @@ def _describe_clusters(
             f"<i>{style.wrapped(term, letters, 1)}</i>" for term in terms[cluster][:TOP_TERMS]
         ]
         place = {"xref": "paper", "yref": "paper", "x": x, "y": (low + high) / 2}
-        look = {"xanchor": "left", "yanchor": "middle", "xshift": 3, "align": "left", "font": {"size": 11}}
-        layout["annotations"].append({"text": "<br>".join(lines), "showarrow": False} | place | look)
+        look = {
+            "xanchor": "left",
+            "yanchor": "middle",
+            "xshift": 3,
+            "align": "left",
+            "font": {"size": 11},
+        }
+        layout["annotations"].append(
+            {"text": "<br>".join(lines), "showarrow": False} | place | look
+        )
 
 
 def _profiles(

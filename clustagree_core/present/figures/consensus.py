@@ -32,7 +32,11 @@ def together_map(analysis: Analysis, shown: Consensus, *, height: int) -> go.Fig
         colorscale=_SHADES,
         zmin=0,
         zmax=1,
-        colorbar={"thickness": 12, "tickformat": ".0%", "title": {"text": "Together", "side": "right"}},
+        colorbar={
+            "thickness": 12,
+            "tickformat": ".0%",
+            "title": {"text": "Together", "side": "right"},
+        },
         hovertemplate=("%{text}" if named else "") + "%{z:.0%} of runs<extra></extra>",
     )
     clusters = cluster_ticks(analysis.reference, order) | {"constrain": "domain"}

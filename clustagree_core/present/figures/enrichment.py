@@ -19,7 +19,11 @@ def enrichment_figure(analysis: Analysis) -> go.Figure | None:
     terms = shown.drop_duplicates("row").sort_values("row")["term"]
     scale = {"sizemode": "area", "sizeref": 2 * shares.max() / LARGEST_DOT**2, "sizemin": 2}
     height = max(300, 22 * len(terms))
-    bar = {"title": {"text": "−log10 adjusted p", "font": {"size": 12}}, "thickness": 10, "outlinewidth": 0}
+    bar = {
+        "title": {"text": "−log10 adjusted p", "font": {"size": 12}},
+        "thickness": 10,
+        "outlinewidth": 0,
+    }
     dots = go.Scatter(
         x=shown["cluster"] - 1,
         y=shown["row"] - 1,
@@ -58,7 +62,12 @@ def enrichment_figure(analysis: Analysis) -> go.Figure | None:
         [dots, *keys],
         height=height + 70,
         margin={"l": 60, "r": 20, "t": 10, "b": 50},
-        legend={"title": {"text": "Share of genes", "font": {"size": 12}}, "x": 1.02, "y": 1 - 175 / height, "yanchor": "top"},
+        legend={
+            "title": {"text": "Share of genes", "font": {"size": 12}},
+            "x": 1.02,
+            "y": 1 - 175 / height,
+            "yanchor": "top",
+        },
         xaxis=style.named_axis("Cluster", names, range=[-0.6, len(names) - 0.4], **frame),
         yaxis=rows | {"ticktext": [style.wrapped(term, LETTERS) for term in terms]},
     )

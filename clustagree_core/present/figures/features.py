@@ -10,8 +10,8 @@ from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.interpret.informative_features import shown_columns
 from clustagree_core.pipeline.clustering import Clustering
 from clustagree_core.prepare.prepared import Prepared
-from clustagree_core.present.overviews import overlaid_courses
 from clustagree_core.present.figures.style import all_plain, axis, plain, shortened, time_title
+from clustagree_core.present.overviews import overlaid_courses
 
 FEW_COURSES, MOST_TICKS, DIGIT = 3, 40, 7  # a digit's width in pixels
 
@@ -25,7 +25,14 @@ class FeatureAxis:
     conditions: tuple[tuple[str, slice], ...] = ()  # time courses that share one stretch of it
 
     @classmethod
-    def of(cls, prepared: Prepared, clustering: Clustering | None = None, *, overlaid: bool = False, pixels: int = 230) -> Self:
+    def of(
+        cls,
+        prepared: Prepared,
+        clustering: Clustering | None = None,
+        *,
+        overlaid: bool = False,
+        pixels: int = 230,
+    ) -> Self:
         """Time courses have their true spacing. They lie side by side, unless they are overlaid."""
         design = prepared.features
         if not design.ordered:
@@ -41,7 +48,9 @@ class FeatureAxis:
         columns, courses = np.arange(len(design.samples)), design.courses()
         conditions = overlaid_courses(design) if overlaid else ()
         if len(courses) == 1 or conditions:
-            ticks = axis(time_title(design.time_unit), tickangle=0, **_time_ticks(design.times, pixels))
+            ticks = axis(
+                time_title(design.time_unit), tickangle=0, **_time_ticks(design.times, pixels)
+            )
             return cls(columns, design.times, np.empty(0, int), ticks, conditions)
         positions = columns.astype(float)
         for course in courses:

@@ -7,16 +7,13 @@ import numpy as np
 import plotly.graph_objects as go
 
 from clustagree_core._support.arrays import Floats, Ints
-from clustagree_core._support.cache import memoised
 from clustagree_core.interpret.informative_features import drawn_columns, shown_columns
-from clustagree_core.interpret.members import STATUS_ORDER, status_ranks
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.clustering import Clustering
 from clustagree_core.prepare.prepared import Prepared
 from clustagree_core.present.figures import style
-from clustagree_core.present.figures.features import value_title
 from clustagree_core.present.figures.style import all_plain, axis, new_figure
-from clustagree_core.present.overviews import MAX_ROWS, heatmap_order
+from clustagree_core.present.overviews import MAX_ROWS
 
 NAMED_ROWS = 50
 

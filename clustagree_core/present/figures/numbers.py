@@ -28,7 +28,11 @@ def of_agreement(analysis: Analysis, names: list[str]) -> pd.DataFrame:
 
 def of_profiles(analysis: Analysis) -> pd.DataFrame:
     """A row for each cluster and column, and then for each highlighted item and column."""
-    prepared, columns, labels = analysis.prepared, drawn_columns(analysis), analysis.reference.labels
+    prepared, columns, labels = (
+        analysis.prepared,
+        drawn_columns(analysis),
+        analysis.reference.labels,
+    )
     features = prepared.features.take(columns.tolist())
     where = {"column": features.names}
     course = {"condition": [s.condition for s in features.samples], "time": features.times}
@@ -39,7 +43,9 @@ def of_profiles(analysis: Analysis) -> pd.DataFrame:
         low, high = spread(own)
         whose = {"cluster": labels[items[0]] + 1, "highlighted": name, "n": len(items)}
         sizes = {"mean": own.mean(axis=0), "percentile_10": low, "percentile_90": high}
-        parts.append(pd.DataFrame(whose | where | (course if prepared.features.ordered else {}) | sizes))
+        parts.append(
+            pd.DataFrame(whose | where | (course if prepared.features.ordered else {}) | sizes)
+        )
     return pd.concat(parts, ignore_index=True)
 
 

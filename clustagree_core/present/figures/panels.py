@@ -38,8 +38,11 @@ class Panel:
     def item(self, profile: Floats, name: str) -> list[go.Scatter]:
         """One thin line for each overlaid condition."""
         return [
-            line(part, profile[columns], style.INK, width=0.6, showlegend=False, **self.axes).update(
-                line_dash=style.CONDITIONS[at][1], hovertemplate=f"{name}: %{{y:.2f}}<extra></extra>"
+            line(
+                part, profile[columns], style.INK, width=0.6, showlegend=False, **self.axes
+            ).update(
+                line_dash=style.CONDITIONS[at][1],
+                hovertemplate=f"{name}: %{{y:.2f}}<extra></extra>",
             )
             for at, (_, columns, part) in enumerate(self.features.overlays())
         ]

@@ -1,6 +1,5 @@
 """Expression profiles of clusters and of single items."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -15,9 +14,9 @@ from clustagree_core.pipeline.clustering import Clustering
 from clustagree_core.prepare.prepared import Prepared
 from clustagree_core.present.figures import style
 from clustagree_core.present.figures.features import FeatureAxis, value_title
+from clustagree_core.present.figures.panels import Panel, band, condition_keys, kept_apart, line
 from clustagree_core.present.figures.style import axis, new_figure, plain
 from clustagree_core.present.overviews import MAX_PANELS, highlighted, spread
-from clustagree_core.present.figures.panels import Panel, band, condition_keys, kept_apart, line
 
 _ABOVE_LEFT = {"xanchor": "left", "yanchor": "bottom", "align": "left"}
 
@@ -178,17 +177,19 @@ def _panels(
     notes = [_side_title(title)]
     for at, cluster in enumerate(clusters):
         panel, suffix = Panel(features, at + 1), at + 1 if at else ""
-        traces += panel.cluster(values[clustering.labels == cluster], style.colour(colours[cluster]))
+        traces += panel.cluster(
+            values[clustering.labels == cluster], style.colour(colours[cluster])
+        )
         own = {plain(n): values[i] for i, n in labelled.items() if clustering.labels[i] == cluster}
         for name, profile in own.items():
             traces += panel.item(profile, name)
         notes += _line_names(panel, own, float(np.ptp(spread(values)))) if own else []
         name = style.wrapped(f"Cluster {clustering.name_of(cluster)}", 110 // across)
-        notes.append(
-            panel.note(f"<b>{name}</b><br>{sizes[cluster]}", 0, 1, **_ABOVE_LEFT)
-        )
+        notes.append(panel.note(f"<b>{name}</b><br>{sizes[cluster]}", 0, 1, **_ABOVE_LEFT))
         lowest = at + across >= len(clusters)
-        layout[f"xaxis{suffix}"] = features.settings | style.FRAME | ({} if lowest else {"title": None})
+        layout[f"xaxis{suffix}"] = (
+            features.settings | style.FRAME | ({} if lowest else {"title": None})
+        )
         layout[f"yaxis{suffix}"] = axis(matches="y" if at else None, nticks=6, **style.FRAME)
         if not prepared.features.ordered and not lowest:
             layout[f"xaxis{suffix}"]["showticklabels"] = False
@@ -197,7 +198,7 @@ def _panels(
     return new_figure(
         traces,
         height=top + 30 + 200 * down,
-        margin={"l": 55, "r": 20, "t": top, "b": 50},
+        margin={"l": 62, "r": 20, "t": top, "b": 50},
         legend=style.LEGEND | {"x": 1, "xanchor": "right"},
         showlegend=bool(features.conditions),
         grid=grid,
@@ -219,9 +220,13 @@ def _line_names(panel: Panel, profiles: dict[str, Floats], span: float) -> list[
     x_axis, y_axis = panel.axes.values()
     for (name, profile), height in zip(profiles.items(), heights, strict=True):
         x = positions[profile.argmax()]
-        side, shift = ("left", 34) if x < (positions.min() + positions.max()) / 2 else ("right", -34)
+        side, shift = (
+            ("left", 34) if x < (positions.min() + positions.max()) / 2 else ("right", -34)
+        )
         point = {"x": x, "y": profile.max(), "xref": x_axis, "yref": y_axis}
         leader = {"ax": shift, "ay": height, "ayref": y_axis, "arrowhead": 0, "arrowwidth": 0.6}
         look = {"xanchor": side, "font": {"size": 11}, "bgcolor": "rgba(255,255,255,0.75)"}
-        notes.append({"text": name, "arrowcolor": style.GREY, "borderpad": 0} | point | leader | look)
+        notes.append(
+            {"text": name, "arrowcolor": style.GREY, "borderpad": 0} | point | leader | look
+        )
     return notes

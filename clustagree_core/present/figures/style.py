@@ -23,11 +23,20 @@ STATUS_COLOURS = {"core": "#6A3D9A", "borderline": "#C9B3E6", "unstable": "#E060
 _COMPARISON_COLOURS = ("#3D8BD9", "#2A9D8F", "#B565C9", "#C9A227", "#E0607E", "#7A9A01")
 # Overlaid conditions differ in their lines too, for print without colour.
 CONDITIONS = (
-    ("#004488", "solid"), ("#BB5566", "5px,3px"), ("#C99700", "2px,2px"), ("#117733", "8px,2px,2px,2px"),
-)  # fmt: skip
+    ("#004488", "solid"),
+    ("#BB5566", "5px,3px"),
+    ("#C99700", "2px,2px"),
+    ("#117733", "8px,2px,2px,2px"),
+)
 
 FULL_WIDTH, FONT_SIZE = 900, 12  # px; text is fitted to this width
-FRAME = {"showline": True, "linecolor": INK, "ticks": "outside", "ticklen": 3, "showgrid": False}
+FRAME: dict[str, Any] = {
+    "showline": True,
+    "linecolor": INK,
+    "ticks": "outside",
+    "ticklen": 3,
+    "showgrid": False,
+}
 # At the figure's own top, so that a legend of several lines pushes the plot down.
 LEGEND = {"orientation": "h", "x": 0, "yref": "container", "y": 1, "yanchor": "top"}
 
