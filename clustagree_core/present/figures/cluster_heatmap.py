@@ -135,7 +135,7 @@ def _mark_courses(layout: Layout, analysis: Analysis, features: FeatureAxis) -> 
 def _left_margin(analysis: Analysis, named: bool) -> int:
     """The pixels that the names of rows take."""
     names = analysis.prepared.ids if named else highlighted(analysis).values()
-    return max((28 + 7 * len(style.shortened(name)) for name in names), default=10)
+    return max((28 + 8 * min(len(name), 22) for name in names), default=10)
 
 
 def _label_rows(layout: Layout, analysis: Analysis, order: Ints, height: int) -> None:
@@ -147,7 +147,7 @@ def _label_rows(layout: Layout, analysis: Analysis, order: Ints, height: int) ->
         leader = {"arrowhead": 0, "arrowwidth": 0.8, "ax": -16, "ay": place, "ayref": "y"}
         point = {"x": 0, "xref": "paper", "y": row, "xanchor": "right"}
         layout["annotations"].append(
-            {"text": style.plain(style.shortened(name)), "font": {"size": 11}} | point | leader
+            {"text": style.plain(style.shortened(name, 22)), "font": {"size": 11}} | point | leader
         )
 
 
