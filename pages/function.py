@@ -8,7 +8,8 @@ import streamlit as st
 from clustagree_core.interpret.enrichment.functions import find_functions
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.present.enrichment import BACKGROUNDS, HIT_RATE_LEGEND, describe_functions
-from clustagree_core.present.figures.enrichment import enrichment_figure, enrichment_legend
+from clustagree_core.present.figures.enrichment import enrichment_figure
+from clustagree_core.present.terms import enrichment_legend
 from clustagree_core.present.unlisted import unlisted_sentence
 from clustagree_core.read.grids.source import Source
 from clustagree_core.read.inputs import BETWEEN_ORIGINS, Inputs

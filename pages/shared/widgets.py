@@ -11,7 +11,7 @@ from clustagree_core._support.options import AUTO, Option, declared
 from clustagree_core.judge.thresholds import ALPHAS
 from clustagree_core.pipeline.settings import Settings
 from clustagree_core.pipeline.study import Study
-from clustagree_core.present.figures.style import TOOLBAR
+from clustagree_core.present.figures.style import toolbar
 from clustagree_core.read.grids.source import Source
 from pages.shared import session
 from pages.shared.internals import forget_upload
@@ -159,4 +159,4 @@ def paste(label: str, name: str, use: Callable[[Source], object]) -> None:
 
 
 def chart(figure: go.Figure, key: str, **options: Any) -> Any:
-    return st.plotly_chart(figure, config=TOOLBAR, key=key, **options)
+    return st.plotly_chart(figure, theme=None, config=toolbar(key), key=key, **options)

@@ -6,9 +6,9 @@ from clustagree_core.judge.separation import NOT_SEPARATE
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.study import Study
 from clustagree_core.present import batches, clusters, consensus, overviews
+from clustagree_core.present.figures.cluster_heatmap import cluster_heatmap
 from clustagree_core.present.figures.consensus import consensus_map
-from clustagree_core.present.figures.heatmaps import cluster_heatmap
-from clustagree_core.present.figures.profiles import core_profiles
+from clustagree_core.present.figures.profiles import reference_profiles
 from pages.shared import session
 from pages.shared.downloads import up_to_date
 from pages.shared.tables import ROW_HEIGHT, share_column, show_table
@@ -18,7 +18,7 @@ from pages.shared.widgets import chart, remembered, switch
 
 ROWS_SHOWN = 8
 FIGURES = {
-    "Profiles": (core_profiles, overviews.profiles_legend),
+    "Profiles": (reference_profiles, overviews.profiles_legend),
     "Heat map": (cluster_heatmap, overviews.heatmap_legend),
     "Consensus map": (consensus_map, consensus.consensus_legend),
 }
@@ -31,14 +31,15 @@ def show_clusters(study: Study, analysis: Analysis) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         view = switch("cluster figure", FIGURES)
         draw, legend = FIGURES[view]
-        scalable = draw is core_profiles and analysis.prepared.standardized
+        scalable = draw is reference_profiles and analysis.prepared.standardized
         true_sizes = scalable and remembered(st.toggle, "Show true sizes (log2)")
         st.space("stretch")
         _name_editor(study)
+        _arranger(study)
     if draw is consensus_map:
         st.markdown(literal(consensus.consensus_sentence(analysis)))
-    chart(core_profiles(analysis, True) if true_sizes else draw(analysis), view)
-    st.caption(legend(analysis))
+    chart(reference_profiles(analysis, True) if true_sizes else draw(analysis), view)
+    st.caption(literal(f"{legend(analysis)} {overviews.highlight_sentence(analysis)}"))
 
 
 def _show_tables(analysis: Analysis) -> None:
@@ -82,3 +83,28 @@ def _name_editor(study: Study) -> None:
                 st.text_input(f"Cluster {cluster + 1}", name, key=key, width=170)
         st.form_submit_button("Use these names", on_click=rename)
         st.caption("They appear on every page, in the report and in the files.")
+
+
+def _arranger(study: Study) -> None:
+    reference, settings = study.reference, study.settings
+    order_key, labels_key = f"order {reference.key}", f"highlight {settings.highlight}"
+
+    def arrange() -> None:
+        first = [study.order[cluster] for cluster in st.session_state[order_key]]
+        order = list(dict.fromkeys(first + study.order))
+        numbers = None if order == sorted(order) else [cluster + 1 for cluster in order]
+        names = list(filter(None, map(str.strip, st.session_state[labels_key].splitlines())))
+        session.attempt(lambda: session.workspace().change(order=numbers, highlight=names))
+
+    with st.popover("Order and label", icon=":material/sort:"), st.form("arrange", border=False):
+        st.multiselect(
+            "Put these clusters first",
+            reference.clusters,
+            format_func=list(map(reference.name_of, reference.clusters)).__getitem__,
+            key=order_key,
+            help="All are then numbered anew, on every page and in every file. Names follow.",
+            width=360,
+        )
+        label = f"{settings.items.capitalize()} to label in the figures"
+        st.text_area(label, "\n".join(settings.highlight), key=labels_key, width=360)
+        st.form_submit_button("Apply", on_click=arrange)

@@ -85,6 +85,11 @@ def test_every_view_opens_and_the_controls_reach_the_settings(example):
     next(button for button in app.button if button.label == "Use these names").click().run()
     assert workspace.study.settings.cluster_names == {1: "=1+1"}
     assert app.dataframe[0].value["Cluster"][1] == "2 (=1+1)"
+    app.multiselect[0].set_value([1])
+    app.text_area[0].set_value(item := workspace.study.prepared.ids[0])
+    next(button for button in app.button if button.label == "Apply").click().run()
+    assert app.dataframe[0].value["Cluster"][0] == "1 (=1+1)"
+    assert workspace.study.settings.highlight == (item,)
     for figure in app.button_group(key="cluster figure").options:
         assert not app.button_group(key="cluster figure").set_value(figure).run().exception
 
