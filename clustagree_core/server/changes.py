@@ -66,11 +66,11 @@ def with_inputs(study: Study, inputs: Inputs) -> Study:
 
 
 def with_items(study: Study, items: str, before: Study | None) -> Study:
-    """Classes and K are for genes or for samples. `before` last had these items."""
+    """Classes, K and runs are for genes or for samples. `before` last had these items."""
     same_table = before is not None and before.inputs.table.key == study.inputs.table.key
     if before and same_table:
         labels = before.inputs.labels
-        options = {name: getattr(before.settings, name) for name in ("k", "perturbation")}
+        options = {name: getattr(before.settings, name) for name in ("k", "perturbation", "runs")}
     else:
         labels, options = (), {"k": first_k(study.inputs, items), "perturbation": "auto"}
     return replace(study, inputs=replace(study.inputs, labels=labels)).changed(

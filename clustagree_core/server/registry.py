@@ -26,6 +26,7 @@ class Recent(NamedTuple):
     token: str
     record: Record
     n_runs: int
+    has_results: bool  # with these settings or earlier ones
 
 
 class Registry:
@@ -70,8 +71,11 @@ class Registry:
         for token, folder in self.store.folders_of(browser).items() if self.store else ():
             assert self.store
             archive = Archive(self.store, folder)
-            steps = archive.read()[0].latest_of_each().values()
-            found += [Recent(token, s.record, archive.n_runs(s.record.runs_key)) for s in steps]
+            history = archive.read()[0]
+            run = {s.record.analysis for s in history.all if archive.n_runs(s.record.runs_key)}
+            for analysis, step in history.latest_of_each().items():
+                n_runs = archive.n_runs(step.record.runs_key)
+                found.append(Recent(token, step.record, n_runs, analysis in run))
         return sorted(found, key=lambda each: -each.record.time)
 
     def save_changes(self) -> None:

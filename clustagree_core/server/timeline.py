@@ -126,7 +126,9 @@ class Timeline:
             names=study.names_option({at: n.text for at, n in found.items()})
         )
         step.is_named, step.record.settings = True, step.study.settings.options()
-        if waiting := {n.text for n in step.names} - {n.text for n in found.values()}:
+        ids = set(study.prepared.input_ids)  # names of genes' clusters are no loss among samples
+        own = {name.text for name in step.names if not name.members.isdisjoint(ids)}
+        if waiting := own - {n.text for n in found.values()}:
             self.tell(
                 f"No cluster now has the members of {listed(sorted(waiting))}. A name comes back "
                 "when its members do."

@@ -46,8 +46,8 @@ class Workspace(Errands):
         """`reserve` makes room for so many more bytes, or raises. `changed` wakes the saver."""
         super().__init__(queue)
         self.workers, self.make_room = workers, partial(reserve, self)
-        self._notices: list[str] = []
-        self.timeline = Timeline(self.cache, workers, self.make_room, self._notices.append, archive)
+        self.notices: list[str] = []  # what the last change dropped, stopped or undid
+        self.timeline = Timeline(self.cache, workers, self.make_room, self.notices.append, archive)
         self.keeper = Keeper(archive, changed)
         self.last_seen = time.monotonic()
         self._attempt: Attempt | None = None
@@ -57,12 +57,6 @@ class Workspace(Errands):
     def study(self) -> Study | None:
         with self._lock:
             return self.timeline.study
-
-    def take_notices(self) -> list[str]:
-        """What the last changes dropped or stopped."""
-        with self._lock:
-            notices, self._notices[:] = list(self._notices), []
-        return notices
 
     # Loading
 
@@ -148,7 +142,7 @@ class Workspace(Errands):
             before = self.timeline.last_with(lambda settings: settings["items"] == items)
             self._try(lambda study: changes.with_items(study, items, before))
             if self.study and (aside := list(lost(old.inputs, self.study.inputs))):
-                self._notices.append(f"Until you switch back, this sets aside {joined(aside)}.")
+                self.notices.append(f"Until you switch back, this sets aside {joined(aside)}.")
 
     # Running
 
@@ -182,8 +176,9 @@ class Workspace(Errands):
 
     def undo(self) -> None:
         with self._moving():
-            if self.undoable:
+            if change := self.undoable:
                 self.timeline.undo()
+                self.notices.append(f"Undid {change}.")
 
     def reopen(self, analysis: str) -> None:
         with self._moving():
@@ -193,6 +188,7 @@ class Workspace(Errands):
         with self._lock:
             history, self._attempt = self.timeline.history, None
             history.remove(analysis)
+            self.notices[:] = ["An analysis was deleted."]
             if history.present is None:
                 self.stop_all()
             if not history.all:
@@ -249,25 +245,33 @@ class Workspace(Errands):
     def _moving(self) -> Iterator[None]:
         """Around every change of study. Runs under way go on if they are still wanted."""
         with self._lock:
-            step = self.timeline.history.present
+            step, stale = self.timeline.history.present, len(self.notices)
             old = step and step.study
             yield
+            if self.timeline.history.present is step:
+                return
+            del self.notices[:stale]
             self.keeper.note_change()
-            study, job = self.study, self.jobs.get(RUNS)
+            study = self.study
             if not (old and study and old.inputs.table is study.inputs.table):
                 self._attempt = None
-            if not (old and study and job and self._under_way(RUNS, job.key)):
-                return
-            if problem_with(study) or study.runs_key != job.key:
-                self.stop(RUNS)
-                self._notices.append(
-                    "That stopped the runs under way. Those that finished are kept, and Undo goes "
-                    "back to them."
+            if step and old and study and step.record.runs_key:
+                self._carry_runs(old, study)
+
+    def _carry_runs(self, old: Study, study: Study) -> None:
+        running = self._under_way(RUNS, old.runs_key)
+        broken = problem_with(study) is not None
+        if broken or study.runs_key != old.runs_key:
+            self.stop(RUNS)
+            if running or (len(old.runs) and (broken or not len(study.runs))):
+                self.notices.append(
+                    f"{'That stopped the runs. ' * running}The {len(old.runs):,} finished runs are "
+                    "kept with the data and settings that they were made for."
                 )
-            elif study.settings.runs != old.settings.runs:
-                self.stop(RUNS)
-                if len(study.runs) < study.wanted_runs:
-                    self.start_runs()
+        elif running and study.settings.runs != old.settings.runs:
+            self.stop(RUNS)
+            if len(study.runs) < study.wanted_runs:
+                self.start_runs()
 
     def _advance(self, study: Study) -> None:
         with self._moving():
@@ -297,7 +301,7 @@ class Workspace(Errands):
 
     def _tell_dropped(self, parts: list[str]) -> None:
         if parts:
-            self._notices.append(
+            self.notices.append(
                 f"Dropped what does not apply to the table as it is now read: {joined(parts)}. "
                 "Undo brings that back."
             )

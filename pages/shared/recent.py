@@ -34,7 +34,8 @@ def recent_analyses() -> None:
 def _row(recent: Recent) -> None:
     record, key = recent.record, f"{recent.token} {recent.record.analysis}"
     when = time.strftime("%d %b %H:%M", time.localtime(record.time))
-    runs = counted(recent.n_runs, "run") if recent.n_runs else "not run"
+    otherwise = "results of earlier settings" if recent.has_results else "not run"
+    runs = counted(recent.n_runs, "run") if recent.n_runs else otherwise
     with st.container(horizontal=True, vertical_alignment="center"):
         page = "agreement" if recent.n_runs else "data"
         step_button(

@@ -38,11 +38,10 @@ def attach() -> None:
         slot.error(literal(error))
         # The top may be off screen.
         st.toast(literal(error), icon=":material/error:", duration="long")
-    for notice in workspace().take_notices():
-        st.toast(literal(notice), icon=":material/info:", duration="infinite")
 
 
 def undo_button() -> None:
+    """With what the last change did beside it, where that covers no control."""
     change = workspace().undoable
     st.button(
         "Undo",
@@ -53,6 +52,8 @@ def undo_button() -> None:
         args=(lambda: workspace().undo(),),
         key="undo",
     )
+    if notices := list(workspace().notices):
+        st.info(f":small[{literal(' '.join(notices))}]")
 
 
 def browser() -> str:

@@ -1,4 +1,4 @@
-"""The table in docs/choosing-k.md. Run `python -m tests.choosing_k.hit_rates`."""
+"""The hit rates in docs/choosing-k.md. Run `python -m tests.choosing_k.hit_rates`."""
 
 import numpy as np
 

@@ -44,6 +44,7 @@ BOOK = workbook(
         LOGS.rename(index="x{}".format).set_axis(list("abcdefghijklmno"), axis=1).reset_index()
     ),
 )
+TITLES = {"samples": "sheet", "genes": "list", "labels": "classes", "descriptions": "descriptions"}
 FILES = {
     "samples": csv("sheet.csv", sample=COLUMNS, time=[c[:2] for c in COLUMNS], tag=COLUMNS),
     "genes": csv("list.csv", gene=LOGS.index[:45]),
@@ -70,7 +71,7 @@ def test_removing_a_column_keeps_the_sheet_and_its_ticks_and_so_does_putting_it_
     assert workspace.study.inputs.design.samples == design.samples[:-1]
     workspace.read_again(Layout(columns=COLUMNS))
     assert workspace.study.inputs.design == design
-    assert workspace.take_notices() == []
+    assert workspace.notices == []
 
 
 def test_another_id_column_keeps_the_list_the_classes_and_the_descriptions(workspace):
@@ -87,13 +88,13 @@ def test_another_sheet_has_its_own_scale_and_floor(workspace):
     workspace.read_again(Layout(sheet="logs"))
     assert (workspace.study.prepared.scale, workspace.study.settings.floor) == ("log", None)
     assert workspace.study.inputs.genes
-    assert "'Floor'" in workspace.take_notices()[0]
+    assert "'Floor'" in workspace.notices[0]
 
 
 def test_switching_to_samples_and_back_keeps_the_classes_and_k(workspace):
     before = workspace.study
     workspace.change_items("samples")
-    assert "sets aside the classes 'known'" in workspace.take_notices()[0]
+    assert "sets aside the classes 'known'" in workspace.notices[0]
     workspace.change_items("genes")
     assert workspace.study.key == before.key
 
@@ -111,7 +112,7 @@ def test_names_follow_their_members(workspace):
     assert named() == before
     workspace.change(k=20)
     assert named() == {}
-    assert "members of 'early', 'late'" in workspace.take_notices()[0]
+    assert "members of 'early', 'late'" in workspace.notices[0]
     workspace.change(k=3)
     assert named() == before
 
@@ -128,7 +129,15 @@ def test_runs_are_not_stopped_without_a_word(workspace):
     job = workspace.jobs[RUNS]
     workspace.open(EXAMPLES[0].inputs(), EXAMPLES[0].settings)
     assert job.ended.wait(60)
-    assert "stopped the runs" in workspace.take_notices()[0]
+    assert "stopped the runs" in workspace.notices[0]
+
+
+def test_a_notice_tells_of_the_last_change_alone(workspace):
+    workspace.study.run(Progress())
+    workspace.change(k=4)
+    assert "20 finished runs are kept" in workspace.notices[0]
+    workspace.undo()
+    assert workspace.notices == ["Undid the change to 'Number of clusters (K)'."]
 
 
 def state_of(study):
@@ -162,10 +171,11 @@ class Edits(RuleBasedStateMachine):
             action()
         except InputError:
             assert state_of(workspace.study) == before
-        after, notices = state_of(workspace.study), workspace.take_notices()
+        after, notices = state_of(workspace.study), " ".join(workspace.notices)
         if workspace.timeline.history.present is not step:
             self.past = [*self.past, before][-MOST_STEPS:]
-        assert notices or before["parts"] - after["parts"] <= {removes}
+        for part in before["parts"] - after["parts"] - {removes}:
+            assert TITLES[part] in notices
         self.check_runs()
 
     def check_runs(self):
