@@ -14,12 +14,12 @@ _HAS_FASTCLUSTER = sys.version_info < (3, 14)  # as in requirements.txt: it has 
 
 
 def ward(values: Floats, k: int, seed: int) -> Ints:
-    if _HAS_FASTCLUSTER:
-        from fastcluster import linkage_vector as tree_of
-    else:
-        from scipy.cluster.hierarchy import linkage as tree_of
+    from clustagree_core.kernels.ward import ward_merges
 
-    return _cut(tree_of(narrowed(values), "ward"), k)
+    pairs, costs = ward_merges(narrowed(values))
+    order, n = np.argsort(costs, kind="stable"), len(values)
+    renumbered = np.concatenate([np.arange(n), n + np.argsort(order)])
+    return _cut(np.column_stack([renumbered[pairs[order]], costs[order]]), k)
 
 
 def by_linkage(linkage: str, values: Floats, k: int, seed: int, distance: str) -> Ints:
@@ -79,8 +79,9 @@ WARD = Method(
     title="Ward",
     summary="Builds a tree by joining the two groups that stay most compact together.",
     cluster=ward,
-    seconds=lambda n, d, k: 2e-4 + 8e-9 * n * d + 7e-10 * n * n * (min(n, d) + 2),
-    max_items=100_000 if _HAS_FASTCLUSTER else 10_000,  # SciPy keeps every distance
+    seconds=lambda n, d, k: 1e-4 + n * (5e-7 + 8e-9 * d) + 4.5e-11 * n * n * (min(n, d) + 1),
+    max_items=100_000,
+    releases_gil=True,
 )
 AVERAGE = _linkage_method(
     "average", "Builds a tree by joining the groups closest on average. Outliers often stay alone."
