@@ -33,8 +33,11 @@ from clustagree_core.kernels.points import (
 
 def distance_matrix(values: Floats) -> Floats:
     """Items x items, in float32. Exactly symmetric, and exactly 0 between equal items."""
-    matrix: Floats = _distance_matrix(as_float32(values))
-    return matrix
+    n = len(values)
+    # NumPy asks for huge pages, which numba does not. A row's last vector spills into the next.
+    matrix = np.empty(n * n + TILE, np.float32)
+    _fill_distances(matrix, as_float32(values))
+    return matrix[: n * n].reshape(n, n)
 
 
 def nearest_neighbours(values: Floats, count: int) -> tuple[Ints, Floats]:
@@ -46,11 +49,10 @@ def nearest_neighbours(values: Floats, count: int) -> tuple[Ints, Floats]:
 
 
 @kernel
-def _distance_matrix(values: Floats) -> Floats:
+def _fill_distances(matrix: Floats, values: Floats) -> None:
     points = empty_points(*values.shape)
     fill_points(points, values)
     n, d, width, n_tiles, rows, tiles, _ = points
-    matrix = np.empty(n * n + TILE, np.float32)  # a row's last vector spills into the next row
     for item in range(n):
         for tile in range(n_tiles):
             squares = splat_tile(0)
@@ -59,7 +61,6 @@ def _distance_matrix(values: Floats) -> Floats:
                 step = subtract(load_tile(tiles, (tile * d + f) * TILE), own)
                 squares = multiply_add(step, step, squares)
             store(matrix, item * n + tile * TILE, square_root(squares))
-    return matrix[: n * n].reshape(n, n)
 
 
 @kernel

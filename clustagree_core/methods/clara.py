@@ -39,6 +39,7 @@ CLARA = Method(
     summary="PAM for large data: it seeks the central profiles in random subsets.",
     cluster=cluster,
     seconds=seconds,
+    releases_gil=True,
     parameters=(
         Parameter(
             name="draws",

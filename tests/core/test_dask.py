@@ -21,7 +21,7 @@ def client():
         yield own
 
 
-@pytest.mark.parametrize(("reference", "runs"), [("kmeans", 8000), ("pam", 300)])
+@pytest.mark.parametrize(("reference", "runs"), [("kmeans", 8000), ("average", 300)])
 def test_results_are_identical_even_if_a_worker_is_killed_half_way(client, reference, runs):
     options = {"k": 9, "reference": reference, "runs": runs}
     client.wait_for_workers(2)

@@ -33,9 +33,9 @@ def assert_same(first, second):
     assert_frame_equal(first.items, second.items, check_exact=True)
 
 
-@pytest.mark.parametrize("reference", ["kmeans", "pam"])
+@pytest.mark.parametrize("reference", ["kmeans", "pam", "average"])
 def test_one_worker_or_two(reference, monkeypatch):
-    monkeypatch.setattr(parallel, "PROCESS_START_SECONDS", 0)  # PAM gets processes, though brief
+    monkeypatch.setattr(parallel, "PROCESS_START_SECONDS", 0)  # processes, however brief the work
     assert_same(*(finish(new_study(reference=reference, workers=count)) for count in (1, 2)))
 
 

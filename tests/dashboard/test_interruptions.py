@@ -47,11 +47,11 @@ def contents(folder):
     ("method", "how", "status", "message"),
     [
         ("kmeans", "Ctrl-C", 130, "interrupted"),
-        ("pam", "Ctrl-C", 130, "interrupted"),
+        ("average", "Ctrl-C", 130, "interrupted"),
         ("kmeans", "SIGTERM", 130, "interrupted"),
         ("kmeans", "SIGHUP", 130, "interrupted"),
-        ("pam", "closed terminal", 130, "interrupted"),
-        ("pam", "killed worker", 2, "A worker process was ended"),
+        ("average", "closed terminal", 130, "interrupted"),
+        ("average", "killed worker", 2, "A worker process was ended"),
     ],
 )
 def test_finished_runs_are_rescued_and_resume(method, how, status, message, tmp_path):
