@@ -5,7 +5,7 @@ import numpy as np
 from clustagree_core._support.arrays import Floats
 from clustagree_core.errors import InputError
 from clustagree_core.perturb.cohort import draw_cohorts, place_samples
-from clustagree_core.perturb.plan import Perturbation, RunPlan
+from clustagree_core.perturb.plan import DONOR_BLOCK, Perturbation, RunPlan
 from clustagree_core.prepare.gaps import fill_gaps
 from clustagree_core.prepare.prepared import Prepared
 from clustagree_core.read.design.design import Design
@@ -44,7 +44,9 @@ def hide_and_fill(plan: RunPlan, runs: range) -> Floats:
     by_gene = plan.values if plan.items == "genes" else plan.values.T
     columns = plan.features if plan.items == "genes" else Design(())
     hidden = (plan.generator(run).random(by_gene.shape, np.float32) < plan.hidden for run in runs)
-    copies = np.stack([fill_gaps(np.where(gaps, np.nan, by_gene), columns) for gaps in hidden])
+    copies = np.stack(
+        [fill_gaps(np.where(gaps, np.nan, by_gene), columns, DONOR_BLOCK) for gaps in hidden]
+    )
     return copies if plan.items == "genes" else copies.transpose(0, 2, 1)
 
 
@@ -93,7 +95,7 @@ MISSING = Perturbation(
     cause="hiding values",
     shown="stable when values are hidden",
     make_copies=hide_and_fill,
-    cost=(1e-4, 5e-8, 3e-11),
+    cost=(1e-4, 1e-7, 2e-11),
 )
 RESAMPLE = Perturbation(
     name="resample",

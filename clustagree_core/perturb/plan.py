@@ -13,6 +13,7 @@ from clustagree_core.read.design.design import Design
 
 BLOCK_VALUES = 2**18  # perturbed values made at once: they stay in the processor's cache
 LARGE_BLOCK = 2**22  # beyond the cache, a few copies still share the cost of fresh memory
+DONOR_BLOCK = 2500  # similar genes among which a hidden value's donors are sought
 _CLUSTERING_STREAM, _PERTURBING_STREAM = 1, 2
 
 
@@ -35,7 +36,8 @@ class Perturbation:
     def seconds(self, items: str, n: int, d: int) -> float:
         """The estimated time to make one copy."""
         each, by_value, by_pair = self.cost
-        return each + n * d * (by_value + by_pair * (n if items == "genes" else d))
+        donors = min(n if items == "genes" else d, DONOR_BLOCK)
+        return each + n * d * (by_value + by_pair * donors)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -3,19 +3,23 @@
 import numpy as np
 
 from clustagree_core._support.arrays import Floats
+from clustagree_core.prepare.similar_genes import most_similar
 from clustagree_core.read.design.design import Design
 
 NEIGHBOURS = 10
 
 
-def fill_gaps(values: Floats, design: Design) -> Floats:
-    """Impute NaNs in genes x columns: by interpolation in time, or else from similar genes."""
+def fill_gaps(values: Floats, design: Design, block_size: int | None = None) -> Floats:
+    """Impute NaNs in genes x columns: by interpolation in time, or else from similar genes.
+
+    Those are sought among all genes, or within blocks of at most `block_size` that are alike.
+    """
     filled = values.copy()
     if design.ordered:
         for course in design.courses():
             _interpolate(filled[:, course], design.times[course])
     if np.isnan(filled).any():
-        _fill_from_neighbours(filled)
+        _fill_from_neighbours(filled, block_size)
     return filled
 
 
@@ -34,16 +38,14 @@ def _interpolate(values: Floats, times: Floats) -> None:
     values[rows, columns] = start + share * (values[rows, after] - start)
 
 
-def _fill_from_neighbours(values: Floats) -> None:
+def _fill_from_neighbours(values: Floats, block_size: int | None) -> None:
     """The gene's own mean, plus what the genes of most similar shape do in that column."""
-    from clustagree_core.kernels.distances import nearest_neighbours
-
     measured = ~np.isnan(values)
     means = np.nansum(values, axis=1) / np.maximum(measured.sum(axis=1), 1)
     shapes = np.where(measured, values - means[:, np.newaxis], 0)
     rows, columns = np.nonzero(~measured)
     values[rows, columns] = means[rows]
     if len(values) > 1:
-        neighbours = nearest_neighbours(shapes, min(NEIGHBOURS, len(values) - 1))[0]
+        neighbours = most_similar(shapes, min(NEIGHBOURS, len(values) - 1), block_size)
         donors = neighbours[rows], columns[:, np.newaxis]
         values[rows, columns] += shapes[donors].sum(1) / np.maximum(measured[donors].sum(1), 1)
