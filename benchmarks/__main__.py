@@ -4,6 +4,7 @@ from importlib import import_module
 SECTIONS = (
     "kmeans_peers",
     "shortcuts",
+    "other_peers",
     "whole_jobs",
     "references",
     "reading",

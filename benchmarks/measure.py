@@ -12,13 +12,15 @@ import psutil
 Result = TypeVar("Result")
 
 
-def timed(work: Callable[[], Result], repeats: int = 1) -> tuple[float, Result]:
+def timed(
+    work: Callable[[], Result], repeats: int = 1, clock: Callable[[], float] = time.perf_counter
+) -> tuple[float, Result]:
     """The seconds of the quickest repeat, and the last result."""
     seconds = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = clock()
         result = work()
-        seconds.append(time.perf_counter() - start)
+        seconds.append(clock() - start)
     return min(seconds), result
 
 

@@ -9,6 +9,8 @@ from benchmarks.datasets import leukaemia, simulated, sporulation
 from benchmarks.measure import print_table, timed
 from clustagree_core.api import open_study
 from clustagree_core.methods import METHODS
+from clustagree_core.perturb.plan import RunPlan
+from clustagree_core.pipeline.stages import Fit, plan_runs
 from clustagree_core.pipeline.study import Study
 
 BUDGET_SECONDS = 1.0  # for each method and data set, though always at least one run
@@ -24,9 +26,14 @@ def rows(studies: dict[str, Study]) -> Iterator[dict[str, object]]:
         yield row
 
 
+def plan_with(study: Study, method: str) -> RunPlan:
+    """The study's own copies, for another method. It need not cluster the unperturbed data."""
+    settings = study.settings.changed(reference=method)
+    return plan_runs(study.prepared, settings, Fit(study.plan.reference), study.plan.sigma)
+
+
 def _time_of_a_run(study: Study, method: str) -> str:
-    # One noise level for all, which also spares clustering the unperturbed data with each.
-    plan = study.changed(reference=method, sigma=study.sigma).plan
+    plan = plan_with(study, method)
     if plan.seconds_per_run < BUDGET_SECONDS:
         plan.run(range(1))  # imports the library
     runs = range(max(1, min(int(BUDGET_SECONDS / plan.seconds_per_run), 200)))
