@@ -71,6 +71,7 @@ class Method:
     # (copies, k, seeds, starts) -> labels, where many perturbed copies are faster in one call
     cluster_copies: Callable[[Floats, int, Ints, int], Ints] | None = None
     cluster_data: Callable[..., Ints] | None = None  # where the data is treated unlike a copy
+    data_cost: float = 1  # the time of that, in runs; it may hold the GIL
     own: bool = False  # the user's: it may make many clusters, and leave items in none
     # (values, labels, **parameters) -> items x clusters, for a method with soft memberships
     memberships: Callable[..., Floats] | None = None
@@ -157,6 +158,9 @@ class MethodChoice:
     def seconds(self, shape: tuple[int, ...], k: int) -> float:
         formula = self.method.seconds
         return formula(shape[0], shape[1], self.n_clusters(k)) if formula else 0.0
+
+    def seconds_for_data(self, shape: tuple[int, ...], k: int) -> float:
+        return self.seconds(shape, k) * self.method.data_cost
 
     def seconds_per_run(self, shape: tuple[int, ...], k: int, starts: int) -> float:
         return self.seconds(shape, k) * (starts / 5 if self.method.cluster_copies else 1)

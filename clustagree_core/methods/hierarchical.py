@@ -1,6 +1,5 @@
 """Agglomerative clustering, with the results of R's `hclust` and `cutree`."""
 
-import sys
 from functools import partial
 
 import numpy as np
@@ -9,8 +8,6 @@ from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core._support.projections import narrowed
 from clustagree_core.methods.base import Method, Parameter
 from clustagree_core.methods.steps import after_merges
-
-_HAS_FASTCLUSTER = sys.version_info < (3, 14)  # as in requirements.txt: it has no later wheels
 
 
 def ward(values: Floats, k: int, seed: int) -> Ints:
@@ -23,6 +20,7 @@ def ward(values: Floats, k: int, seed: int) -> Ints:
 
 
 def by_linkage(linkage: str, values: Floats, k: int, seed: int, distance: str) -> Ints:
+    from scipy.cluster import hierarchy
     from scipy.spatial.distance import pdist
 
     if distance == "correlation":
@@ -30,12 +28,6 @@ def by_linkage(linkage: str, values: Floats, k: int, seed: int, distance: str) -
         distances[distances < 1e-12] = 0
     else:
         distances = pdist(narrowed(values))
-    if _HAS_FASTCLUSTER:
-        import fastcluster
-
-        return _cut(fastcluster.linkage(distances, linkage, preserve_input=False), k)
-    from scipy.cluster import hierarchy
-
     return _cut(hierarchy.linkage(distances, linkage), k)
 
 

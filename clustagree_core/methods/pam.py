@@ -1,5 +1,7 @@
 """Partitioning around medoids (Kaufman and Rousseeuw), with the results of R's `cluster::pam`."""
 
+import numpy as np
+
 from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core.methods.base import Method
 
@@ -17,6 +19,18 @@ def cluster(values: Floats, k: int, seed: int) -> Ints:
     return find_medoids(values, k)[1]
 
 
+def cluster_data(values: Floats, k: int, seed: int) -> Ints:
+    """The result that is reported comes from the library. Runs repeat its swaps more quickly."""
+    import kmedoids
+
+    from clustagree_core.kernels.distances import distance_matrix
+
+    # FastPAM1 makes the same swaps as the original PAM; FasterPAM would not.
+    # The transpose is the same matrix, in the order in which the library walks through it.
+    result = kmedoids.fastpam1(distance_matrix(values).T, int(k), max_iter=1000, init="build")
+    return np.asarray(result.labels, np.intp)
+
+
 def seconds(n: int, d: int, k: int) -> float:
     return 3e-5 + n * n * ((1.2e-9 + 2e-13 * n) * (k + 8) / 15 + 4e-11 * d)
 
@@ -26,6 +40,8 @@ PAM = Method(
     title="PAM",
     summary="Like k-means, but each cluster gathers about one real profile, so outliers pull less.",
     cluster=cluster,
+    cluster_data=cluster_data,
+    data_cost=6,
     seconds=seconds,
     releases_gil=True,
     max_items=10_000,

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 
 
 EQUAL_SHARES = 0.01
-_LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "numba")
+_LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "numba", "kmedoids")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -9,7 +9,7 @@ def seconds_to_cluster(study: Study, *methods: MethodSpec) -> float:
     """For those of these methods that have not been applied yet."""
     shape = study.prepared.values.shape
     return sum(
-        choice.seconds(shape, study.k)
+        choice.seconds_for_data(shape, study.k)
         for choice in map(parse_method, methods)
         if study.fit_so_far(choice) is None and choice.fits(shape[0])
     )

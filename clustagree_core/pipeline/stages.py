@@ -43,8 +43,8 @@ def fit_method(
     start = time.perf_counter()
     labels = workers.call(
         partial(choice.cluster_data, prepared.values, k, seed),
-        releases_gil=choice.method.releases_gil,
-        seconds=choice.seconds(prepared.values.shape, k),
+        releases_gil=choice.method.releases_gil and not choice.method.cluster_data,
+        seconds=choice.seconds_for_data(prepared.values.shape, k),
     )
     if (labels != UNLABELLED).sum() < 2:
         raise InputError(f"{choice.title} found no cluster. Try other settings.")

@@ -14,11 +14,9 @@ from tests.methods.partitions import groups
 FROM_R = json.loads(Path(__file__).with_name("hclust.json").read_text())
 
 
-@pytest.mark.parametrize("has_fastcluster", sorted({False, hierarchical._HAS_FASTCLUSTER}))
 @pytest.mark.parametrize("shape", FROM_R)
 @pytest.mark.parametrize("method", FROM_R["tall"]["labels"])
-def test_labels_equal_those_of_hclust_and_cutree(method, shape, has_fastcluster, monkeypatch):
-    monkeypatch.setattr(hierarchical, "_HAS_FASTCLUSTER", has_fastcluster)
+def test_labels_equal_those_of_hclust_and_cutree(method, shape):
     values = np.array(FROM_R[shape]["values"])
     for k, expected in enumerate(np.array(FROM_R[shape]["labels"][method]), start=2):
         assert groups(parse_method(method).cluster(values, k, 0)) == groups(expected)

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from clustagree_core.methods.pam import find_medoids
+from clustagree_core.methods.pam import cluster_data, find_medoids
 from tests.core.datasets import blobs
+from tests.methods.partitions import groups
 
 
 def plain_pam(distances, k):
@@ -30,6 +31,7 @@ def test_medoids_and_labels_equal_those_of_plain_loops(n, d, k, seed):
     medoids, labels = find_medoids(values, k)
     assert sorted(medoids) == sorted(plain_pam(distances, k))
     np.testing.assert_array_equal(labels, distances[medoids].argmin(axis=0))
+    assert groups(labels) == groups(cluster_data(values, k, seed))
 
 
 def test_there_are_no_more_medoids_than_distinct_items():
