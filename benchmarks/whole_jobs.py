@@ -58,9 +58,10 @@ def whole_genomes(folder: Path) -> Iterator[Row]:
         options = "--k", k, "--runs", runs, *compared, "--out", folder
         seconds, peak = as_process(command("assess", path, *options))
         saved = open_study(folder / "analysis.clustagree")
+        against = "labels" if compared else "CLARA"
         scoring = timed(saved.analysis)[0]
         yield {
-            "Job": f"{n:,} × {d}, K = {k}, {len(saved.runs):,} runs, {'labels' if compared else 'CLARA'}",
+            "Job": f"{n:,} × {d}, K = {k}, {len(saved.runs):,} runs, {against}",
             "Seconds": seconds,
             "Peak GB": peak,
             "Scoring": f"{scoring / seconds:.1%}",

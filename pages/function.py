@@ -94,7 +94,7 @@ study = require_data()
 if study.settings.items == "samples":
     st.info(
         "This page finds what the genes of a cluster do, and you are clustering samples. To use "
-        "it, choose genes on the Upload page. What the markers of samples do is on the Clusters page."
+        "it, choose genes on the Upload page. The Clusters page shows what their markers do."
     )
     header.lead_to("export", "Export the results")
     st.stop()

@@ -10,6 +10,10 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
+# Tests run side by side, where the libraries' own threads would only wait for each other.
+for library in ("OPENBLAS", "OMP"):
+    os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+
 # No test may write to the user's own data folder.
 os.environ["CLUSTAGREE_DATA"] = tempfile.mkdtemp(prefix="clustagree-tests-")
 atexit.register(shutil.rmtree, os.environ["CLUSTAGREE_DATA"], ignore_errors=True)

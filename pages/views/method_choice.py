@@ -34,8 +34,8 @@ def show_method_choice(study: Study) -> None:
         st.warning(
             f"With {literal(study.reference_choice.title)} as the reference, {study.wanted_runs:,} "
             f"runs take **{describe_duration(seconds_left(study))}**. The next page offers a first "
-            f"look with {quick.wanted_runs:,}, in {describe_duration(seconds_left(quick))}. Only the "
-            "reference is repeated, so a slow method costs little as a comparison.",
+            f"look with {quick.wanted_runs:,}, in {describe_duration(seconds_left(quick))}. Only "
+            "the reference is repeated, so a slow method costs little as a comparison.",
             icon=":material/schedule:",
         )
     if clustered(study):

@@ -57,7 +57,8 @@ def _show_network(study: Study, ambiguous: Mask | None) -> None:
     network = _computed("network", pictures.network(study, choice))
     st.markdown(
         "**A real group is a tight knot with few lines leading out.** "
-        f"Lines join {items} with similar profiles, and pull them together. {_settings_of(choice, items)}"
+        f"Lines join {items} with similar profiles, and pull them together. "
+        f"{_settings_of(choice, items)}"
     )
     clusterings = _clusterings(study)
     classes = (at for at, clustering in enumerate(clusterings) if clustering.outside)
