@@ -20,7 +20,7 @@ __all__ = [
     "open_study",
     "predict",
 ]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {"compare": "agreement.pairwise", "Analysis": "pipeline.analysis"}
 

@@ -290,7 +290,7 @@ class Analysis:
         """The contents of items.csv: every item of the input, in its order."""
         prepared = self.prepared
         # Rows that the reader skipped go between the rows that they stood between.
-        skipped = self.inputs.table.skipped if prepared.items == "genes" else ()
+        skipped = self.inputs.table.skipped_of(prepared.items)
         order = np.append(np.arange(len(prepared.input_ids)), [row.before - 0.5 for row in skipped])
         table = self.analysed_items.set_axis(prepared.kept).reindex(np.arange(len(order)))
         table["id"] = [*prepared.input_ids, *(row.id for row in skipped)]

@@ -31,7 +31,7 @@ def _roles(table: Table | None) -> dict[str | None, str]:
 def set_aside(table: Table, prepared: Prepared) -> pd.DataFrame:
     """The items that are not analysed, each with its reason."""
     absent = np.setdiff1d(np.arange(len(prepared.input_ids)), prepared.kept)
-    skipped = table.skipped if prepared.items == "genes" else ()
+    skipped = table.skipped_of(prepared.items)
     return pd.DataFrame(
         {
             "id": [*prepared.input_ids[absent], *(row.id for row in skipped)],

@@ -44,6 +44,7 @@ class Table:
     row_annotations: pd.DataFrame = field(default_factory=pd.DataFrame)  # text, "" where blank
     column_annotations: pd.DataFrame = field(default_factory=pd.DataFrame)
     skipped: tuple[SkippedRow, ...] = ()
+    skipped_columns: tuple[SkippedRow, ...] = ()  # nearly empty samples
     notes: tuple[str, ...] = ()  # what the reader decided or noticed, a sentence each
     format: str = "data frame"  # a description for the user
     sheets: tuple[str, ...] = ()  # the names of all sheets, for a workbook
@@ -55,6 +56,9 @@ class Table:
 
     def __post_init__(self) -> None:
         self.values.setflags(write=False)
+
+    def skipped_of(self, items: str) -> tuple[SkippedRow, ...]:
+        return self.skipped if items == "genes" else self.skipped_columns
 
     @cached_property
     def key(self) -> str:

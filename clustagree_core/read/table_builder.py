@@ -79,8 +79,11 @@ def build_table(sheet: Sheet, layout: Layout, id_candidates: Sequence[int] | Non
     if intensities and (zeros := values == 0).any():
         values[zeros] = np.nan
         notes.append(f"These are intensities, so {counted(int(zeros.sum()), 'zero')} became gaps.")
+    voids: list[SkippedRow] = []
     if layout.columns is None and not layout.keep_odd and (void := _nearly_empty(values)).any():
-        lost = listed(names[j] for j in compress(samples, void))
+        for earlier, at in enumerate(np.flatnonzero(void).tolist()):
+            voids.append(SkippedRow(at - earlier, names[samples[at]], "nearly no values"))
+        lost = listed(each.id for each in voids)
         notes.append(Caution(f"These columns are nearly empty, and were left out: {lost}."))
         samples, values = list(compress(samples, ~void)), values[:, ~void]
         facts = facts[~void].reset_index(drop=True)
@@ -115,6 +118,7 @@ def build_table(sheet: Sheet, layout: Layout, id_candidates: Sequence[int] | Non
         ),
         column_annotations=facts,
         skipped=skipped,
+        skipped_columns=tuple(voids),
         notes=tuple(notes),
         format=sheet.format,
         intensities=intensities,

@@ -32,6 +32,9 @@ OTHER = {
     "min_fold": 8,
     "min_range": 700,
     "top": 30,
+    "runs": 45,
+    "order": "3,1,2",
+    "highlight": "g2",
     "ordered": False,
     "scale": "log",
 }
@@ -58,7 +61,7 @@ def test_no_option_is_answered_from_the_cache_of_another_value(name):
     each = OPTIONS[name]
     base = {"k": 3, "runs": 39, "perturbation": (each.models or ["auto"])[0], "labels": "known"}
     base |= {"labels": None} if name == "items" else {}
-    change = {name: 45 if name == "runs" else other_value(each)}
+    change = {name: other_value(each)}
     study = open_study(TABLE, **base)
     finished(study)
     changed = study.changed(**change)

@@ -34,6 +34,7 @@ class TablePart(Struct, kw_only=True):
     column_annotations: Columns
     skipped: tuple[SkippedRow, ...]
     notes: tuple[str, ...]
+    skipped_columns: tuple[SkippedRow, ...] = ()
     intensities: bool = False
     sheets: tuple[str, ...] = ()
     sheet: str = ""

@@ -44,8 +44,12 @@ def sample_components(quality: SampleQuality) -> go.Figure:
     x_axis, y_axis = (
         axis(f"Component {number} ({quality.shares[at]:.0%})") for number, at in ((1, 0), (2, -1))
     )
-    time_bar = style.named_axis(design.time_unit or "time", [f"{time:g}" for time in times])
-    colorbar = {key: time_bar[key] for key in ("title", "tickvals", "ticktext")} | {"thickness": 12}
+    colorbar = {
+        "title": {"text": plain(design.time_unit or "time")},
+        "tickvals": list(range(len(times))),
+        "ticktext": [f"{time:g}" for time in times],
+        "thickness": 12,
+    }
     coloraxis = {"colorscale": "Viridis", "colorbar": colorbar}
     return new_figure(traces, height=500, xaxis=x_axis, yaxis=y_axis, coloraxis=coloraxis)
 
