@@ -10,8 +10,12 @@ from hypothesis import strategies as st
 
 from clustagree_core._support.wording import Caution
 from clustagree_core.present.setup import design_line
-from clustagree_core.read.design.column_names import guess_design, read_names
+from clustagree_core.read.design.column_names import read_names
 from clustagree_core.read.design.design import Design
+
+
+def guess_design(names):
+    return read_names(names)[0]
 
 
 def header(path):

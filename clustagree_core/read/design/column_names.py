@@ -65,10 +65,6 @@ class _Reading:
         self.rest = f"{self.rest[: match.start()]} {self.rest[match.end() :]}".strip(" _.,-")
 
 
-def guess_design(names: Sequence[str]) -> Design:
-    return read_names(names)[0]
-
-
 def read_names(names: Sequence[str]) -> tuple[Design, list[str]]:
     """The design, and cautions about what the names leave open."""
     if len(names) > _MOST_NAMES:  # cells or genes, and no experiment's samples
