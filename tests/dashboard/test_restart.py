@@ -18,6 +18,7 @@ def test_a_killed_server_finishes_the_runs_for_their_browser_alone(browser, tmp_
         owner.open("data")
         owner.upload("Expression table", table)
         owner.go("Run")
+        owner.fill("Runs", 10_000)
         owner.fill("Starts in each run", 150)
         owner.click("Start")
         until(lambda: list(kept.glob("*/runs-*")))
@@ -43,6 +44,6 @@ def test_a_killed_server_finishes_the_runs_for_their_browser_alone(browser, tmp_
         for visitor in (owner, other):
             visitor.context.close()
 
-    expected = assess(table, 6, starts=150).items
+    expected = assess(table, 6, runs=10_000, starts=150).items
     for column in ("cluster", "status", "stability", "pam.p_value"):
         pd.testing.assert_series_equal(found[column], expected[column], check_dtype=False)
