@@ -75,7 +75,7 @@ def loop_over(peer: Clusterer, study: Study, n_runs: int) -> None:
 
 
 def race(table: pd.DataFrame, k: int, n_runs: int, items: str = "genes") -> dict[str, object]:
-    study = open_study(table, k=k, starts=STARTS, items=items)
+    study = open_study(table, k=k, starts=STARTS, items=items, perturbation="noise")
     plan, runs = study.plan, range(n_runs)
     copies, (n, d) = plan.copies(runs), plan.values.shape
 

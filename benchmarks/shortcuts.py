@@ -32,7 +32,7 @@ def finished(study: Study) -> Analysis:
 def row(study: Study) -> dict[str, object]:
     auto, full = finished(study), finished(study.changed(runs=10_000))
     with patch.object(kmeans, "heat_size", return_value=0):
-        unraced = finished(replace(study, cache=Cache()).changed(runs=1000))
+        unraced = finished(replace(study, cache=Cache()).changed(runs=2000))
     same = [auto.verdicts[name].word == verdict.word for name, verdict in full.verdicts.items()]
     return {
         "Items × features, K": "{:,} × {}, {}".format(*auto.prepared.values.shape, study.k),
@@ -45,4 +45,4 @@ def row(study: Study) -> dict[str, object]:
 
 
 def main() -> None:
-    print_table("Against 1,000 unraced runs, and `auto` against 10,000", map(row, studies()))
+    print_table("Against 2,000 unraced runs, and `auto` against 10,000", map(row, studies()))

@@ -41,7 +41,10 @@ from clustagree_core.kernels.seeding import seed_centres, seeding_space
 
 # NumPy integers, or numba would compile a function once for each value that it is given.
 MAX_ITERATIONS = np.int64(300)  # as in scikit-learn
-JUDGING_STEPS = np.int64(4)  # on all items, before the starts of a race are compared
+HEAT_STEPS, FINAL_STEPS = np.int64(2), np.int64(3)  # on all items: every start, then the finalists
+FINALISTS = 2
+# A race stops once so small a share of the items moves: first of the few, then of all.
+CALM_FEW, CALM_ALL = 0.008, 0.002
 LONG_STRIDE = 1.7  # among many items centres creep, so overshooting nearly halves the iterations
 
 
@@ -74,7 +77,8 @@ def best_of_starts(
     state, space = _empty_partition(points, k), seeding_space(few if heat else points)
     labels = np.zeros((n_copies, n), np.uint8)
     least = np.full(n_copies, np.inf)
-    iterations, stride = 0, LONG_STRIDE if heat else 1.0
+    iterations, calm = 0, CALM_ALL if heat else 0.0
+    stride = LONG_STRIDE if heat else 1.0
     for copy in range(n_copies):
         fill_points(points, copies[copy])
         variance = 0.0
@@ -86,7 +90,7 @@ def best_of_starts(
                 _race(points, few, state, space, starts, tolerance * variance)
             else:
                 seed_centres(points, k, state.centres, space)
-            iterations += _lloyd(points, state, tolerance * variance, MAX_ITERATIONS, stride)
+            iterations += _lloyd(points, state, tolerance * variance, MAX_ITERATIONS, stride, calm)
             if hartigan:
                 _hartigan(points, state)
             squares = _sum_of_squares(points, state)
@@ -108,22 +112,43 @@ def _race(
         for f in range(few.d):
             drawn[place, f] = at(points.rows, item * width + f)
     middle, trial = fill_points(few, drawn), _empty_partition(few, state.k)
-    best, most = state.centres.copy(), -1.0
-    for _ in range(starts):
+    centres, fits = np.zeros((starts, len(state.centres)), np.float32), np.empty(starts)
+    for start in range(starts):
         seed_centres(few, state.k, trial.centres, space)
-        _lloyd(few, trial, 10 * tolerance, MAX_ITERATIONS, LONG_STRIDE)
+        _lloyd(few, trial, 10 * tolerance, MAX_ITERATIONS, LONG_STRIDE, CALM_FEW)
         for cluster in range(state.k):
             for f in range(few.d):
-                state.centres[cluster * width + f] = trial.centres[cluster * width + f] + middle[f]
-        _lloyd(points, state, tolerance, JUDGING_STEPS, LONG_STRIDE)
-        explained = 0.0  # the sum of squares between clusters
-        for cluster in range(state.k):
-            for f in range(cluster * width, (cluster + 1) * width):
-                explained += np.float64(state.sums[f]) ** 2 / state.sizes[cluster]
-        if explained > most:
-            best, most = state.centres.copy(), explained
-    for cell in range(len(best)):
-        state.centres[cell] = best[cell]
+                centres[start, cluster * width + f] = trial.centres[cluster * width + f] + middle[f]
+        fits[start] = _advance(points, state, centres[start], tolerance, HEAT_STEPS)
+    winner, best = 0, -1.0
+    for _ in range(min(FINALISTS, starts)):
+        finalist = int(fits.argmax())
+        fits[finalist] = -1
+        fit = _advance(points, state, centres[finalist], tolerance, FINAL_STEPS)
+        if fit > best:
+            winner, best = finalist, fit
+    _copy(centres[winner], state.centres)
+
+
+@kernel
+def _advance(
+    points: Points, state: Partition, centres: Floats, tolerance: float, steps: int
+) -> float:
+    """Move `centres` some steps on all items. Returns the sum of squares between the clusters."""
+    _copy(centres, state.centres)
+    _lloyd(points, state, tolerance, steps, LONG_STRIDE, 0.0)
+    _copy(state.centres, centres)
+    between = 0.0
+    for cell in range(len(centres)):
+        between += np.float64(state.sums[cell]) ** 2 / state.sizes[cell // points.width]
+    return between
+
+
+@inlined
+def _copy(source: Floats, target: Floats) -> None:
+    """numba takes seconds to compile `target[:] = source`."""
+    for cell in range(len(source)):
+        target[cell] = source[cell]
 
 
 @kernel
@@ -143,7 +168,9 @@ def _empty_partition(points: Points, k: int) -> Partition:
 
 
 @kernel
-def _lloyd(points: Points, state: Partition, tolerance: float, most: int, stride: float) -> int:
+def _lloyd(
+    points: Points, state: Partition, tolerance: float, most: int, stride: float, calm: float
+) -> int:
     for iteration in range(most):
         for cluster in range(state.k):
             set_probe(state.slopes, state.offsets, cluster, state.centres, cluster, points.width)
@@ -159,7 +186,8 @@ def _lloyd(points: Points, state: Partition, tolerance: float, most: int, stride
         for cluster in range(state.k):
             beyond = stride - 1 if iteration else 0.0
             shift += _recentre(state, cluster, points.width, beyond)
-        if shift <= tolerance:
+        # Where few items move, hardly any two share a tile.
+        if shift <= tolerance or (iteration and n_movers < calm * points.n):
             return iteration + 1
     return most
 
