@@ -265,8 +265,8 @@ class Workspace(Errands):
             self.stop(RUNS)
             if running or (len(old.runs) and (broken or not len(study.runs))):
                 self.notices.append(
-                    f"{'That stopped the runs. ' * running}The {len(old.runs):,} finished runs are "
-                    "kept with the data and settings that they were made for."
+                    f"{'That stopped the runs. ' * running}The {len(old.runs):,} earlier runs do "
+                    "not fit this change. Undo brings them back."
                 )
         elif running and study.settings.runs != old.settings.runs:
             self.stop(RUNS)

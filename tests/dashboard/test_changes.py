@@ -135,8 +135,9 @@ def test_runs_are_not_stopped_without_a_word(workspace):
 def test_a_notice_tells_of_the_last_change_alone(workspace):
     workspace.study.run(Progress())
     workspace.change(k=4)
-    assert "20 finished runs are kept" in workspace.notices[0]
+    assert "20 earlier runs do not fit" in workspace.notices[0]
     workspace.undo()
+    assert len(workspace.study.runs) == 20
     assert workspace.notices == ["Undid the change to 'Number of clusters (K)'."]
 
 

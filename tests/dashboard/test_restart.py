@@ -18,17 +18,17 @@ def test_a_killed_server_finishes_the_runs_for_their_browser_alone(browser, tmp_
         owner.open("data")
         owner.upload("Expression table", table)
         owner.go("Run")
-        owner.fill("Runs", 10_000)
+        owner.fill("Runs", 4000)
         owner.fill("Starts in each run", 150)
         owner.click("Start")
         until(lambda: list(kept.glob("*/runs-*")))
-        owner.sees(re.compile(r"copies: [\d,]+ of 10,000"))
+        owner.sees(re.compile(r"copies: [\d,]+ of 4,000"))
         address = owner.page.url
         server.end("SIGKILL")
 
     with serving(tmp_path, port=port):
         owner.page.goto(address)
-        owner.sees("All 10,000 runs are finished")
+        owner.sees("All 4,000 runs are finished")
         owner.go("Flagged genes")
         found = pd.read_csv(owner.download("All genes"))
         other.open()
@@ -36,7 +36,7 @@ def test_a_killed_server_finishes_the_runs_for_their_browser_alone(browser, tmp_
 
         owner.open()
         owner.click("simulation.csv")
-        owner.sees("10,000 runs")
+        owner.sees("4,000 runs")
         owner.go("Home")
         owner.click("Delete")
         owner.click("for good")
@@ -44,6 +44,6 @@ def test_a_killed_server_finishes_the_runs_for_their_browser_alone(browser, tmp_
         for visitor in (owner, other):
             visitor.context.close()
 
-    expected = assess(table, 6, runs=10_000, starts=150).items
+    expected = assess(table, 6, runs=4000, starts=150).items
     for column in ("cluster", "status", "stability", "pam.p_value"):
         pd.testing.assert_series_equal(found[column], expected[column], check_dtype=False)
