@@ -284,8 +284,22 @@ def _reopen(
     study = replace(study, inputs=inputs, cache=Cache() if fresh else before.cache)
     if _own_code_changed(study):
         study = replace(study, cache=Cache())
-    if stale := {name: None for name in ("names", "order") if name not in options}:
-        return study if study.reference_key == before.reference_key else study.changed(**stale)
+    numbering = {"names", "order"}
+    if study.reference_key != before.reference_key:
+        return study.changed(**dict.fromkeys(numbering - options.keys()))
+    return _as_shown(study, before, options) if numbering & options.keys() else study
+
+
+def _as_shown(study: Study, before: Study, options: dict[str, Any]) -> Study:
+    """New names and orders use the numbers that the saved analysis shows, and add to its own."""
+    new, found_as = study.settings, dict(enumerate(before.order))
+    if options.get("names"):
+        given = {found_as.get(at, at): name for at, name in new.cluster_names.items()}
+        names = before.settings.cluster_names | given
+        study = study.changed(names=[f"{at + 1}={name}" for at, name in sorted(names.items())])
+    if "order" in options and new.first_clusters:
+        first = [*(found_as.get(at, at) for at in new.first_clusters), *before.order]
+        study = study.changed(order=[at + 1 for at in dict.fromkeys(first)])
     return study
 
 

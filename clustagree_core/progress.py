@@ -10,7 +10,7 @@ class StoppedError(Exception):
     """Ends work that was asked to stop and has no use for a partial result."""
 
 
-COMPILING = "Compiling the inner loops, which takes some seconds and is needed only once"
+COMPILING = "Compiling inner loops, which takes some seconds the first time that each is used"
 
 
 @dataclass

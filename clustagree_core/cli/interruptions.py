@@ -26,6 +26,13 @@ def as_ctrl_c(*names: str) -> Iterator[None]:
         signal.signal(number, interrupt)
     try:
         yield
+    except SystemError as error:  # numba wraps an interrupt that comes as a kernel returns
+        cause: BaseException = error
+        while cause.__cause__:
+            cause = cause.__cause__
+        if isinstance(cause, KeyboardInterrupt):
+            raise KeyboardInterrupt from error
+        raise
     finally:
         for number, handler in usual.items():
             signal.signal(number, handler)

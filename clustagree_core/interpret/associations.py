@@ -11,9 +11,10 @@ from clustagree_core.agreement.counts import contingencies
 from clustagree_core.judge.thresholds import p_value
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.read.design.blocks import is_batch
+from clustagree_core.read.grids.cells import is_word
 
 SHUFFLES, MOST_SHUFFLED_LABELS = 1999, 4_000_000
-MOST_LEVELS = 200
+MOST_LEVELS, MOST_NUMBERS = 200, 12
 STRONG, ALPHA = 0.3, 0.01
 
 
@@ -42,16 +43,21 @@ def associate(first: Ints, second: Ints, seed: int) -> Association:
     )
 
 
+def _classes(name: str, cells: pd.Series) -> Ints:
+    """A measurement, such as age, is taken in quartiles. Batches are often just numbered."""
+    numbers = pd.to_numeric(cells, errors="coerce")
+    if numbers.nunique() > MOST_NUMBERS and not (is_batch(name) or cells.map(is_word).any()):
+        return np.asarray(pd.factorize(pd.qcut(numbers, 4, labels=False, duplicates="drop"))[0])
+    return np.asarray(pd.factorize(cells.mask(cells == ""))[0])
+
+
 @memoised
 def sheet_columns(analysis: Analysis) -> dict[str, Ints]:
     """Those that sort the analysed samples into classes; -1 for a blank."""
     if analysis.prepared.items != "samples":
         return {}
     most = min(analysis.n_items / 2, MOST_LEVELS)
-    coded = {
-        str(name): pd.factorize(cells.mask(cells == ""))[0]
-        for name, cells in analysis.annotations.items()
-    }
+    coded = {str(name): _classes(str(name), cells) for name, cells in analysis.annotations.items()}
     # Of columns that say the same, the first; but a batch is never hidden behind another.
     distinct = {(codes.tobytes(), is_batch(name)): name for name, codes in reversed(coded.items())}
     return {

@@ -11,7 +11,7 @@ from clustagree_core.agreement.counts import contingencies, item_counts, overall
 from clustagree_core.agreement.measures import Weights, agreement
 from clustagree_core.judge.thresholds import fewest_runs, threshold_rank
 
-MOVED_SHARE = 0.25  # a flagged item that keeps less than this share of its cluster has moved
+MOVED_SHARE = 0.25
 BLOCK_VALUES = 2**18  # local values held at once, so that memory does not grow with the items
 
 
@@ -48,6 +48,15 @@ def overall_agreement(reference: Ints, runs: Ints, weights: Weights) -> Floats:
     )
 
 
+def has_left(shared: Ints, size: Ints | int, other_size: Ints) -> Mask:
+    """Whether an item keeps little of its cluster, and is now alone or among strangers.
+
+    A finer class within the cluster has not left it.
+    """
+    strangers, companions = other_size - shared, other_size - 1.0
+    return np.asarray((shared < MOVED_SHARE * size) & (strangers >= MOVED_SHARE * companions))
+
+
 def score_runs(
     reference: Ints,
     runs: Ints,
@@ -80,7 +89,8 @@ def score_runs(
         # Within a reference cluster, an item's score depends only on which run cluster it is in.
         local_table = scores.local_table(run_sizes, cluster).ravel()
         stays_table = _with_lone(tables[:, cluster] > len(members) / 2, False).ravel()
-        leaves_table = _with_lone(tables[:, cluster] < MOVED_SHARE * len(members), True).ravel()
+        leaves_table = has_left(tables[:, cluster], len(members), run_sizes)
+        leaves_table = _with_lone(leaves_table, True).ravel()
         for start in range(0, len(members), block):
             items = members[start : start + block]
             cells = np.add(runs[:, items].T, run_offsets, order="C")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustagree_core._support.arrays import Floats, Mask, Texts
-from clustagree_core.judge.baseline import MOVED_SHARE
+from clustagree_core.judge.baseline import has_left
 from clustagree_core.judge.comparison import Comparison
 from clustagree_core.judge.thresholds import is_close_call, threshold
 
@@ -59,10 +59,10 @@ def reach_verdict(comparison: Comparison, alpha: float, *, structure: bool) -> V
     else:
         word = AGREE
 
-    kept_with, parted_from = agreement.local_counts[:, :2].T
+    kept, lost, gained = agreement.local_counts[:, :3].T
     fails = agreement.local < baseline.thresholds[alpha]
     flags = np.where(fails, REGROUPED, "").astype(object)
-    flags[fails & (kept_with < MOVED_SHARE * (kept_with + parted_from))] = MOVED
+    flags[fails & has_left(kept, kept + lost, kept + gained)] = MOVED
     return Verdict(
         comparison=comparison,
         word=word,

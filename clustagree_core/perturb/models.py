@@ -30,11 +30,14 @@ def repeat_experiment(plan: RunPlan, runs: range) -> Floats:
     scatter = plan.scatter
     assert scatter
     shape = scatter.residuals.shape[1], plan.values.shape[1]
+    generators, shared = list(map(plan.generator, runs)), scatter.shared
     mixes = [
         rng.normal(size=shape) * np.sqrt(scatter.freedom / rng.chisquare(scatter.freedom))
-        for rng in map(plan.generator, runs)
+        for rng in generators
     ]
-    errors = scatter.residuals @ (plan.factor * np.array(mixes, np.float32))
+    errors = scatter.residuals @ (plan.factor * shared**0.5 * np.array(mixes, np.float32))
+    for copy, rng in zip(errors, generators, strict=True) if shared < 1 else ():
+        copy += plan.factor * (1 - shared) ** 0.5 * rng.standard_normal(copy.shape, np.float32)
     expected = plan.values + scatter.offsets
     return add_errors(errors, expected, scatter.deviations, standardize=plan.standardized)
 

@@ -91,7 +91,7 @@ def overlooked_blocks(values: Floats, blocking: Blocking, facts: pd.DataFrame) -
     plain = fit_any(values, factors)
     for name, cells in facts.items() if len(values) >= _FEWEST_TRIED else ():
         levels = pd.factorize(cells)[0]
-        if 2 * (levels.max() + 1) > len(levels):
+        if 3 * (levels.max() + 1) > 2 * len(levels):  # pairs, of which some may be incomplete
             continue
         fit = fit_any(values, [*factors, levels])
         if not 0 < fit.freedom[0] < plain.freedom[0]:

@@ -40,7 +40,8 @@ def average_replicates(draft: Draft, min_columns: int) -> bool:
     if len(groups) < min_columns:
         if len(groups) > 1:
             draft.steps.append(
-                f"Kept replicates apart: {len(groups)} averages have too little shape."
+                f"Kept replicates apart: {len(groups)} averages have too little shape. They tell "
+                "up from down, so more than two clusters rest on how the replicates differ."
             )
         return False
     draft.values = _means(draft.values, draft.design.group_of())

@@ -18,6 +18,18 @@ class Scatter:
     residuals: Floats
     freedom: int  # of the residuals
 
+    @property
+    def shared(self) -> float:
+        """How much of a repeat's error variance follows the residuals' correlations.
+
+        Unaveraged replicates are clustered with their residuals, whose chance correlations would
+        then seem to recur. Those are taken off, as by Ledoit and Wolf's shrinkage.
+        """
+        if not self.offsets.any():
+            return 1.0
+        mean_square = ((self.residuals.T @ self.residuals / len(self.residuals)) ** 2).sum()
+        return float(np.clip(1 - 1 / (self.freedom * mean_square), 0, 1))
+
     def of_genes(self, rows: Ints | Mask) -> Self:
         return replace(
             self,

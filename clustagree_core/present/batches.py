@@ -16,7 +16,7 @@ from clustagree_core.read.design.blocks import advice, is_batch
 
 LEGEND = (
     "How the clusters go with each column of the sample sheet. Cramér's V is 0 for no relation and "
-    "1 where one tells the other; p is from shuffling the column."
+    "1 where one tells the other; p is from shuffling the column. Measurements are in quartiles."
 )
 
 

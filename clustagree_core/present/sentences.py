@@ -192,7 +192,7 @@ def promise_sentence(analysis: Analysis) -> str:
             "flagging them as moved."
         )
     error, runs = 100 * stability_error(len(analysis.runs)), len(analysis.runs)
-    told.append(f"With {runs:,} runs, a stability is good to {error:.1f} points (standard error).")
+    told.append(f"With {runs:,} runs, a stability has a standard error of at most {error:.1f}%.")
     return " ".join(told)
 
 

@@ -42,7 +42,9 @@ def problem_with(study: Study) -> str | None:
 
 
 def first_k(inputs: Inputs, items: str) -> int:
-    return max(2, min(FIRST_K, len(inputs.table.ids) // 3)) if items == "genes" else 2
+    if items == "samples" or len(inputs.design.groups()) == 2:  # genes can only go up or down
+        return 2
+    return max(2, min(FIRST_K, len(inputs.table.ids) // 3))
 
 
 def with_settings(study: Study, options: dict[str, Any]) -> Study:

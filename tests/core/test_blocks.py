@@ -8,7 +8,7 @@ from clustagree_core import InputWarning, assess
 from clustagree_core.api import open_study
 from clustagree_core.interpret.associations import associate, batches_followed
 from clustagree_core.prepare.linear_model import fit_factors, indicators
-from clustagree_core.present.batches import batch_sentence
+from clustagree_core.present.batches import association_table, batch_sentence
 from tests.core.datasets import blobs, cohort, frame, waves
 
 BALANCED = np.tile([0, 1, 2], 6)
@@ -177,3 +177,20 @@ def test_mice_numbered_within_each_genotype_are_different_mice():
     facts = {"genotype": np.where(mouse < 4, "WT", "KO"), "mouse": mouse % 4, "time": time}
     study = open_study(table, 3, samples=pd.DataFrame({"sample": table.columns} | facts))
     assert (study.prepared.tests["condition_fdr"] <= 0.05).sum() <= 2
+
+
+def test_pairs_are_noticed_though_one_is_incomplete():
+    rng, (treated, pair) = np.random.default_rng(0), np.divmod(np.arange(11), 6)
+    values = rng.normal(size=(300, 6))[:, pair] + 4 * rng.normal(size=(300, 1)) * treated
+    table = frame(values + rng.normal(0, 0.3, values.shape), [f"lib{n}" for n in range(11)])
+    sheet = pd.DataFrame({"sample": table.columns, "condition": treated, "replicate": pair})
+    with pytest.warns(InputWarning, match="--block replicate"):
+        open_study(table, 2, samples=sheet)
+
+
+def test_a_measurement_in_the_sheet_is_tested_in_quartiles():
+    table = frame(blobs(60, 200, 2)[0].T, [f"lib{n}" for n in range(60)])
+    facts = {"age": [*range(20, 79), "NA"], "batch": np.arange(60) % 15}
+    sheet = pd.DataFrame({"sample": table.columns} | facts)
+    found = association_table(assess(table, 2, items="samples", samples=sheet, runs=19))
+    assert dict(zip(found["Column"], found["Levels"], strict=True)) == {"age": 4, "batch": 15}

@@ -77,8 +77,12 @@ def test_local_values_thresholds_and_p_values(case):
 def test_flags(case):
     counts = by_hand.item_counts(case.reference, case.other.tolist())
     flags = [
-        "" if value >= limit else "moved" if a < (a + b) / 4 else "regrouped"
-        for value, limit, (a, b, _, _) in zip(case.local, case.limits, counts, strict=True)
+        ""
+        if value >= limit
+        else "moved"
+        if a < (a + b) / 4 and c >= (a + c - 1) / 4
+        else "regrouped"
+        for value, limit, (a, b, c, _) in zip(case.local, case.limits, counts, strict=True)
     ]
     assert case.column("flag") == flags
     assert case.summary["n_moved"] == flags.count("moved")
@@ -176,6 +180,16 @@ def test_the_moves_of_noise_are_those_of_each_run_taken_as_a_comparison():
         local = compare(reference, run).local
         for item, cluster in enumerate(reference):
             kept = (run[reference == cluster] == run[item]).mean()
-            moved += local[item] < thresholds[item] and kept < 0.25
+            strangers = reference[run == run[item]] != cluster
+            left = kept < 0.25 and strangers.sum() >= (len(strangers) - 1) / 4
+            moved += local[item] < thresholds[item] and left
     assert moved > 0
     assert analysis.verdicts["pam"].noise_moves_mean == moved / 59
+
+
+def test_finer_classes_within_the_clusters_move_nobody():
+    values, truth = waves(120, 8, 2, noise=0.2)
+    table = frame(values).assign(stage=[f"{label}-{at % 7}" for at, label in enumerate(truth)])
+    analysis = assess(table, 2, labels="stage", runs=59, scale="log")
+    assert set(analysis.items["stage.flag"]) == {"regrouped"}
+    assert set(analysis.items["status"]) == {"core"}

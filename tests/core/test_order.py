@@ -61,3 +61,15 @@ def test_a_workspace_names_the_cluster_that_is_shown():
     workspace.change(order="9")
     workspace.change(k=4)
     assert workspace.study.settings.order is None
+
+
+def test_a_saved_analysis_takes_names_and_an_order_by_the_numbers_that_it_shows(tmp_path):
+    saved = assess(TABLE, 4, order="3,1,4", **OPTIONS)
+    saved.save(tmp_path)
+    path, shown = tmp_path / "analysis.clustagree", saved.items["cluster"]
+    named = assess(path, names=["2=early"]).items
+    assert named["cluster"].equals(shown)
+    assert named["cluster_name"].tolist() == [{1: "late", 2: "early"}.get(c, "") for c in shown]
+    moved = assess(path, order="2").items["cluster"]
+    assert moved.tolist() == shown.map({2: 1, 1: 2, 3: 3, 4: 4}).tolist()
+    assert assess(path, names=[]).reference.cluster_names == {}

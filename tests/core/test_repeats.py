@@ -113,3 +113,27 @@ def test_the_other_half_of_a_cohort_rarely_disagrees(shared_data):
     found = halved_cohorts.on_halves(1)
     assert float(found["`disagree`"].rstrip("%")) <= 12
     assert float(found["calibration error"]) <= 0.07
+
+
+def two_groups(seed, replicates=4, modules=0.0):
+    """600 genes that go up or down; with `modules`, each half of either also varies together."""
+    rng, gene = np.random.default_rng(seed), np.arange(600)[:, np.newaxis]
+    values = 8 + np.where(gene % 2, 1.5, -1.5) * np.repeat([0, 1], replicates)
+    values += modules * rng.normal(size=(2, 2 * replicates))[gene.ravel() // 300]
+    names = [f"{group}_rep{n + 1}" for group in ("control", "treated") for n in range(replicates)]
+    return frame(values + rng.normal(0, 0.25, values.shape), names)
+
+
+@pytest.mark.parametrize("replicates", [2, 4])
+def test_two_groups_have_no_core_in_clusters_that_are_cut_on_noise(replicates):
+    table = two_groups(0, replicates)
+    assert (assess(table, 2, runs=99).items["status"] == "core").mean() > 0.95
+    cut = assess(table, 4, runs=199).items
+    assert (cut["status"] == "core").mean() < 0.02
+    assert cut["stability"].mean() == pytest.approx(0.5, abs=0.1)
+
+
+def test_two_groups_keep_the_modules_that_many_replicates_show():
+    assert (
+        assess(two_groups(0, 12, modules=0.6), 4, runs=99).items["status"] == "core"
+    ).mean() > 0.9

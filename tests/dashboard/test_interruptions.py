@@ -155,3 +155,11 @@ def test_a_hangup_interrupts_once_and_not_at_all_under_nohup():
             assert signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
     finally:
         signal.signal(signal.SIGHUP, usual)
+
+
+@pytest.mark.parametrize("cause", [KeyboardInterrupt, SystemError])
+def test_an_interrupt_is_found_within_numbas_errors(cause):
+    outer, inner = SystemError(), SystemError()
+    outer.__cause__, inner.__cause__ = inner, cause()
+    with pytest.raises(cause), as_ctrl_c():
+        raise outer

@@ -43,6 +43,7 @@ SAME_DESIGN = {
         sex="F,M,M,M",
         organism="yeast,yeast,yeast,yeast",
         score="7.5,8,9,9.5",
+        received="5/21/1997,3/29/2000,NA,3/29/2000",
     ),
     "a group that repeats the rest": sheet(group="w,x,y,z", strain=STRAINS, minute=MINUTES),
     "a group that ends in the time": sheet(group="wt_0,wt_30,ko_0,ko_30", minute=MINUTES),

@@ -54,7 +54,7 @@ def block_names(headings: Iterable[str], asked: Sequence[str]) -> list[str]:
 
 
 def advice(heading: str) -> str:
-    return f"To remove it, make it a block (--block {shlex.quote(heading)})."
+    return f"Unless it is what you study, remove it as a block (--block {shlex.quote(heading)})."
 
 
 def blocks_among(facts: pd.DataFrame, asked: Sequence[str]) -> list[Block]:

@@ -47,6 +47,7 @@ _CLERICAL = re.compile(
 _COVARIATE = re.compile(r"sex|gender|age\b.*|weight\b.*|bmi")
 _AGE = re.compile(r"(.* )?age( .*)?")
 _OUTCOME = re.compile(r"\b(survival|os|dfs|pfs|rfs|dss|follow ?up|per|to (death|last|event))\b")
+_DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}")
 _MAX_AGES = 12
 _LAYOUTS = r"(?i)(single|paired)([ _-]?(end|read))?"
 
@@ -233,7 +234,8 @@ def _factors(facts: pd.DataFrame, times: pd.Series) -> list[str]:
             return False
         if _CONDITION.search(words) or (_TIME.fullmatch(words) and not _OUTCOME.search(words)):
             return not _CLERICAL.search(re.sub(r" (id|description)$", "", words))
-        most = n_samples / 2 if all(is_number(cell) for cell in cells if cell) else n_samples - 1
+        measured = all(is_number(c) or is_gap(c) or _DATE.fullmatch(c) for c in cells)
+        most = n_samples / 2 if measured else n_samples - 1
         return levels <= most and not _CLERICAL.search(words)
 
     def groups(headings: list[str]) -> int:
