@@ -17,6 +17,7 @@ class Listed:
     items: Ints  # among the analysed items
     set_aside: list[str]
     unknown: list[str]
+    names: dict[int, str]  # the first that each item was listed under
 
 
 def find_listed(analysis: Analysis, text: str) -> Listed:
@@ -27,6 +28,7 @@ def find_listed(analysis: Analysis, text: str) -> Listed:
         np.array(sorted(items), int),
         set_aside=[name for name, matches in found.items() if set(matches) == {_SET_ASIDE}],
         unknown=[name for name, matches in found.items() if not matches],
+        names={at: name for name in reversed(found) for at in found[name] if at in items},
     )
 
 

@@ -12,7 +12,6 @@ from clustagree_core.interpret.members import members, status_ranks
 from clustagree_core.interpret.pictures import Network, Points, Projection
 from clustagree_core.interpret.subtypes.markers import has_markers
 from clustagree_core.pipeline.analysis import Analysis
-from clustagree_core.present.item import symbol_column
 from clustagree_core.present.terms import enriched_terms
 from clustagree_core.read.design.design import Design
 
@@ -53,13 +52,11 @@ def overlaid_courses(design: Design) -> tuple[tuple[str, slice], ...]:
 
 @memoised
 def highlighted(analysis: Analysis) -> dict[int, str]:
-    """The items to label, with their symbols or else their ids."""
+    """The items to label, with the names that the user gave."""
     if not analysis.settings.highlight:
         return {}
-    items = find_listed(analysis, "\n".join(analysis.settings.highlight)).items[:MAX_HIGHLIGHTED]
-    ids, column = analysis.prepared.ids, symbol_column(analysis)
-    symbols = analysis.annotations[column].tolist() if column else ids
-    return {item: symbols[item] or ids[item] for item in items.tolist()}
+    found = find_listed(analysis, "\n".join(analysis.settings.highlight))
+    return {item: found.names[item] for item in found.items[:MAX_HIGHLIGHTED].tolist()}
 
 
 def highlight_sentence(analysis: Analysis) -> str:
@@ -119,6 +116,10 @@ def heatmap_legend(analysis: Analysis) -> str:
         "and blue is low. The strips on the left give each clustering's clusters, so a change of "
         "colour along a row is a disagreement. The strip on the right gives the status."
     )
+    if sum(each.outside for each in analysis.clusterings) > 1:
+        text += " Strips of classes after the first have colours of their own."
+    if items == "samples":
+        text += " Each gene is standardised across the samples."
     if len(analysis.reference.clusters) <= MAX_BESIDE:
         profile = "its mean profile with the 10th to 90th percentile, " * (items == "genes")
         text += (

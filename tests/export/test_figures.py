@@ -19,6 +19,7 @@ from clustagree_core.errors import InputError
 from clustagree_core.export import rendering
 from clustagree_core.export.files import files_of
 from clustagree_core.present.figures.catalogue import figures_of
+from clustagree_core.present.figures.labels import fitted
 from clustagree_core.present.figures.panels import kept_apart
 from clustagree_core.present.overviews import highlight_sentence
 from tests.core.datasets import frame, waves
@@ -77,7 +78,7 @@ def test_users_text_stays_text(exported):
         assert all(link.startswith("data:image/png") for link in links)
     heatmap = ElementTree.parse(exported[0] / "heatmap.svg")
     texts = {"".join(text.itertext()) for text in heatmap.iter(f"{SVG}text")}
-    assert texts >= set(TEXTS)
+    assert texts >= set(fitted(TEXTS))
 
 
 def test_exporting_opens_no_connection(exported):

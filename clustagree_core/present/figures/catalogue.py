@@ -14,7 +14,7 @@ from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.present import overviews, sentences, terms
 from clustagree_core.present.consensus import consensus_legend
 from clustagree_core.present.differences import flow_legend
-from clustagree_core.present.figures import graphs, histograms, numbers
+from clustagree_core.present.figures import graphs, histograms, numbers, style
 from clustagree_core.present.figures.cluster_heatmap import cluster_heatmap
 from clustagree_core.present.figures.consensus import consensus_map
 from clustagree_core.present.figures.enrichment import enrichment_figure
@@ -83,7 +83,7 @@ def _agreement(analysis: Analysis, names: list[str]) -> Plate:
 
 
 def _keyed(figure: go.Figure) -> go.Figure:
-    return figure.update_layout(legend_title={"text": "Cluster", "font": {"size": 12}})
+    return figure.update_layout(legend_title=style.legend_title("Cluster"))
 
 
 def _projection(analysis: Analysis) -> Plate:

@@ -39,8 +39,12 @@ def together_map(analysis: Analysis, shown: Consensus, *, height: int) -> go.Fig
         },
         hovertemplate=("%{text}" if named else "") + "%{z:.0%} of runs<extra></extra>",
     )
-    clusters = cluster_ticks(analysis.reference, order) | {"constrain": "domain"}
-    rows = item_ticks(analysis.prepared, order, "") if named else clusters
+    clusters = cluster_ticks(analysis.reference, order, across=200) | {"constrain": "domain"}
+    rows = (
+        item_ticks(analysis.prepared, order, "")
+        if named
+        else cluster_ticks(analysis.reference, order)
+    )
     return new_figure(
         [cells],
         height=height,

@@ -5,10 +5,13 @@ import plotly.graph_objects as go
 
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.present.figures import style
+from clustagree_core.present.figures.labels import cluster_label, pixels_of
 from clustagree_core.present.terms import leading_terms
 
 SMALLEST_P = 1e-300  # below this a p-value may round to 0, which has no logarithm
-LARGEST_DOT, LETTERS = 18, 70
+LARGEST_DOT = 16  # pixels; a legend draws none larger
+LETTERS = 60
+_KEYS = (0.2, 1), (0.5, 1), (1, 2)  # parts of the largest share, and their digits
 
 
 def enrichment_figure(analysis: Analysis) -> go.Figure | None:
@@ -53,14 +56,16 @@ def enrichment_figure(analysis: Analysis) -> go.Figure | None:
             name=f"{100 * share:g}%",
             marker={"color": style.GREY, "size": LARGEST_DOT * np.sqrt(share / shares.max())},
         )
-        for share in (float(f"{shares.max() * part:.1g}") for part in (0.1, 0.3, 0.6))
+        for share in (float(f"{shares.max() * part:.{digits}g}") for part, digits in _KEYS)
     ]
-    names = [style.shortened(reference.name_of(cluster)) for cluster in reference.clusters]
+    names = [cluster_label(reference, cluster, 40) for cluster in reference.clusters]
+    # Long names stand on end, in room of their own.
+    depth = pixels_of(names) if pixels_of(names) * len(names) > 400 else 0
     frame = style.FRAME | {"mirror": True, "showgrid": True}
     rows = style.named_axis("", terms.tolist(), range=[len(terms) - 0.3, -0.7], **frame)
     return style.new_figure(
         [dots, *keys],
-        height=height + 70,
+        height=height + 70 + depth,
         margin={"l": 60, "r": 20, "t": 10, "b": 50},
         legend={
             "title": {"text": "Share of genes", "font": {"size": 12}},
@@ -68,6 +73,8 @@ def enrichment_figure(analysis: Analysis) -> go.Figure | None:
             "y": 1 - 175 / height,
             "yanchor": "top",
         },
-        xaxis=style.named_axis("Cluster", names, range=[-0.6, len(names) - 0.4], **frame),
+        xaxis=style.named_axis(
+            "Cluster", names, range=[-0.6, len(names) - 0.4], tickangle=-90 if depth else 0, **frame
+        ),
         yaxis=rows | {"ticktext": [style.wrapped(term, LETTERS) for term in terms]},
     )

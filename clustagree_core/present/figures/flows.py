@@ -10,6 +10,7 @@ from clustagree_core.interpret.differences import crossings
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.clustering import Clustering
 from clustagree_core.present.figures import style
+from clustagree_core.present.figures.labels import cluster_labels, fitted
 from clustagree_core.present.figures.style import axis, new_figure, plain
 
 MAX_RIBBONS = 400
@@ -57,7 +58,7 @@ def flow_diagram(analysis: Analysis, name: str) -> go.Figure:
     )
     left_bars, left_axis = _side(reference, sources, counts.sum(axis=1), left, base=-BAR)
     right_bars, right_axis = _side(other, targets, counts.sum(axis=0), right, base=1)
-    titles = style.all_plain(style.shortened(each.title, 30) for each in (reference, other))
+    titles = style.all_plain(fitted([reference.title, other.title]))
     return new_figure(
         [*traces, left_bars, right_bars.update(yaxis="y2")],
         height=int(np.clip(140 + 42 * max(counts.shape), 300, 900)),
@@ -107,9 +108,11 @@ def _side(
         marker={"color": list(map(style.colour, clusters)), "line": {"width": 0}},
         hoverinfo="skip",
     )
+    every = cluster_labels(clustering, 16)
+    labels = [every[cluster] for cluster in clusters[named].tolist()]
     names = [
-        f"<b>{style.wrapped(clustering.name_of(cluster), 20)}</b> (n = {size:,})"
-        for cluster, size in zip(clusters[named].tolist(), sizes[named], strict=True)
+        f"<b>{plain(label)}</b>{'<br>' if len(label) > 6 else ' '}(n = {size:,})"
+        for label, size in zip(labels, sizes[named], strict=True)
     ]
     ticks = axis(tickvals=middles[named], ticktext=names, range=[1, 0], showgrid=False)
     return bars, ticks | {"title": None, "ticklabelstandoff": 3}

@@ -9,9 +9,11 @@ from clustagree_core._support.arrays import Mask, Texts
 from clustagree_core.interpret.pictures import Eigenvector, Modularity, Network, Points, Projection
 from clustagree_core.pipeline.clustering import Clustering
 from clustagree_core.present.figures import style
+from clustagree_core.present.figures.labels import LETTER, cluster_labels
 from clustagree_core.present.figures.style import all_plain, axis, new_figure, plain
 
-MAX_LEGEND = 24
+MAX_LEGEND, LEGEND_ROWS = 24, 4
+_LEGEND_WIDTH, _KEY = 360, 42  # pixels in one column of a journal, and for each symbol
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up")  # for when the colours run out
 
 
@@ -89,6 +91,8 @@ def _points(
     labels, n = clustering.labels[points.items], len(points.items)
     clusters = np.unique(labels).tolist()
     size = 11 if n <= 100 else 7 if n <= 1000 else 5
+    columns = -(-len(clusters) // LEGEND_ROWS)
+    keys = cluster_labels(clustering, min(24, (_LEGEND_WIDTH // columns - _KEY) // LETTER))
     traces = []
     for cluster in clusters:
         x, y = points.places[labels == cluster].astype(np.float32).T
@@ -100,7 +104,7 @@ def _points(
                 y=y,
                 mode="markers",
                 marker={"color": style.colour(cluster), "size": size, "symbol": symbol},
-                name=name,
+                name=plain(keys.get(cluster, "no label")),
                 showlegend=len(clusters) <= MAX_LEGEND,
                 text=all_plain(ids[points.items[labels == cluster]]),
                 hovertemplate=f"%{{text}}<br>{name}<extra></extra>",

@@ -11,7 +11,10 @@ from clustagree_core.interpret.informative_features import drawn_columns, shown_
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.clustering import Clustering
 from clustagree_core.prepare.prepared import Prepared
+from clustagree_core.prepare.standardize import standardize
 from clustagree_core.present.figures import style
+from clustagree_core.present.figures.column_groups import by_condition
+from clustagree_core.present.figures.labels import LETTER, LETTERS, cluster_label, fitted
 from clustagree_core.present.figures.style import all_plain, axis, new_figure
 from clustagree_core.present.overviews import MAX_ROWS
 
@@ -33,15 +36,23 @@ def data_heatmap(prepared: Prepared) -> go.Figure:
 
 
 def items_heatmap(analysis: Analysis, items: Ints) -> go.Figure:
-    prepared, columns = analysis.prepared, drawn_columns(analysis)
+    prepared, (columns, cells) = analysis.prepared, drawn_cells(analysis)
     names = [prepared.features.names[column] for column in columns]
-    values = prepared.values[np.ix_(items, columns)]
     return new_figure(
-        [expression_trace(values, prepared.ids[items].tolist(), names)],
+        [expression_trace(cells[items], prepared.ids[items].tolist(), names)],
         height=heatmap_height(len(items)),
         xaxis=feature_ticks(names, most=30),
         yaxis=item_ticks(prepared, items, ""),
     )
+
+
+def drawn_cells(analysis: Analysis) -> tuple[Ints, Floats]:
+    """The columns that are drawn, and every item's values in them."""
+    prepared = analysis.prepared
+    columns = by_condition(prepared, drawn_columns(analysis))
+    values = prepared.values.take(columns, axis=1)
+    # A gene's own level would hide how it differs between samples.
+    return columns, standardize(values.T).T if prepared.items == "samples" else values
 
 
 def row_bins(n_rows: int) -> Ints:
@@ -76,7 +87,7 @@ def heatmap_height(n_rows: int) -> int:
 
 def feature_ticks(names: Sequence[str], most: int = 60) -> dict[str, object]:
     step = -(-len(names) // most)
-    shown = all_plain(style.shortened(name, 30) for name in names[::step])
+    shown = all_plain(fitted(names)[::step])
     return axis(tickvals=np.arange(0, len(names), step), ticktext=shown, showgrid=False)
 
 
@@ -85,20 +96,30 @@ def item_ticks(prepared: Prepared, order: Ints, title: str) -> dict[str, object]
         return axis(title, autorange="reversed", showticklabels=False, ticks="", showgrid=False)
     ticks = {
         "tickvals": np.arange(len(order)),
-        "ticktext": all_plain(map(style.shortened, prepared.ids[order])),
+        "ticktext": all_plain(fitted(prepared.ids[order])),
     }
     return axis(title, autorange="reversed", showgrid=False, tickfont={"size": 9}, **ticks)
 
 
-def cluster_ticks(clustering: Clustering, order: Ints, title: str = "Cluster") -> dict[str, Any]:
-    """A name in the middle of each cluster's stretch of `order`, and a mark at its ends."""
+def cluster_ticks(
+    clustering: Clustering, order: Ints, title: str = "Cluster", *, across: int | None = None
+) -> dict[str, Any]:
+    """A name in the middle of each cluster's stretch of `order`, and a mark at its ends.
+
+    On a horizontal axis of `across` pixels, a name has no more room than its stretch.
+    """
     sizes = np.bincount(clustering.labels[order])
     clusters = np.flatnonzero(sizes)
     ends = np.cumsum(sizes[clusters]) - 0.5
+    room = (
+        np.full(len(sizes), LETTERS - 6)
+        if across is None
+        else sizes * across // len(order) // LETTER
+    )
     return axis(
         title,
         tickvals=ends - sizes[clusters] / 2,
-        ticktext=all_plain(style.shortened(clustering.name_of(c)) for c in clusters.tolist()),
+        ticktext=all_plain(cluster_label(clustering, c, room[c]) for c in clusters.tolist()),
         showgrid=False,
         minor={"tickvals": ends[:-1], "ticks": "outside", "ticklen": 8, "tickcolor": style.GREY},
     )

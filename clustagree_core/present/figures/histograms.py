@@ -9,6 +9,7 @@ from clustagree_core._support.rounding import rounded
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.present.figures import style
 from clustagree_core.present.figures.heatmaps import cluster_ticks
+from clustagree_core.present.figures.labels import fitted
 from clustagree_core.present.figures.style import axis, new_figure, plain
 
 BINS = 60
@@ -42,8 +43,9 @@ def agreement_histogram(
     texts = iter(rounded(*limits, *(value for _, value in marks.values())))
     for limit in limits:
         traces.append(_mark(f"threshold {next(texts)}", limit, top, style.THRESHOLD_COLOUR, "dash"))
-    for position, (title, value) in marks.items():
-        name = f"{plain(title)} {next(texts)}"
+    titles = dict(zip(marks, fitted(title for title, _ in marks.values()), strict=True))
+    for position, (_, value) in marks.items():
+        name = f"{plain(titles[position])} {next(texts)}"
         # Lines differ in height, so that those at one value all show.
         reach = top * max(0.4, 0.94 - 0.08 * position)
         traces.append(_mark(name, value, reach, style.comparison_colour(position), "solid"))
@@ -63,7 +65,7 @@ def global_histogram(analysis: Analysis, names: list[str]) -> go.Figure:
     order = list(analysis.compared)
     return agreement_histogram(
         (verdicts[0].comparison.baseline if verdicts else analysis.baseline).overall,
-        measure=f"Global agreement with {plain(analysis.reference.title)}",
+        measure=f"Global agreement with {plain(style.shortened(analysis.reference.title, 30))}",
         threshold=verdicts[0].threshold if verdicts else analysis.threshold,
         marks={
             order.index(name): (analysis.compared[name].title, v.comparison.agreement.overall)
@@ -80,7 +82,7 @@ def local_histogram(analysis: Analysis, item: int, names: list[str]) -> go.Figur
     order = list(analysis.compared)
     return agreement_histogram(
         baseline.local_values(int(analysis.reference.labels[item]), analysis.runs[:, item]),
-        measure=f"Local agreement of {plain(analysis.prepared.ids[item])}",
+        measure=f"Local agreement of {plain(style.shortened(analysis.prepared.ids[item], 30))}",
         threshold=baseline.thresholds[analysis.settings.alpha][at],
         marks={
             order.index(name): (analysis.compared[name].title, comparison.agreement.local[at])
@@ -112,7 +114,7 @@ def mean_local_agreement(analysis: Analysis) -> go.Figure:
             )
         )
     clusters = cluster_ticks(
-        reference, order, f"{analysis.prepared.items.capitalize()}, by cluster"
+        reference, order, f"{analysis.prepared.items.capitalize()}, by cluster", across=700
     )
     clusters["minor"] |= {"ticks": "", "showgrid": True, "gridcolor": style.FAINT}
     return new_figure(

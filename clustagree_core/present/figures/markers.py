@@ -8,6 +8,7 @@ from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.prepare.standardize import standardize
 from clustagree_core.present.figures import style
 from clustagree_core.present.figures.heatmaps import cluster_ticks, row_bins
+from clustagree_core.present.figures.labels import fitted
 from clustagree_core.present.markers import leading_markers
 from clustagree_core.present.overviews import heatmap_order
 
@@ -37,11 +38,11 @@ def marker_heatmap(analysis: Analysis) -> go.Figure:
     across, down = {"xref": "paper", "x0": 0, "x1": 1}, {"yref": "paper", "y0": 0, "y1": 1}
     borders = [down | {"x0": x, "x1": x} for x in columns]
     borders += [across | {"y0": y, "y1": y} for y in rows]
-    names = [style.shortened(name) for name in markers["id"]]
+    names = fitted(markers["id"], 30)
     return style.new_figure(
         [cells],
         height=max(320, 90 + 12 * len(markers)),
-        xaxis=cluster_ticks(analysis.reference, order, "Samples, by cluster"),
+        xaxis=cluster_ticks(analysis.reference, order, "Samples, by cluster", across=600),
         yaxis=style.named_axis("", names, autorange="reversed", tickfont={"size": 10}),
         shapes=[{"type": "line", "line": {"color": "#333", "width": 1}} | b for b in borders],
     )

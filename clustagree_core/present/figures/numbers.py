@@ -9,6 +9,8 @@ from clustagree_core.interpret.members import members
 from clustagree_core.interpret.pictures import Points
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.prepare.standardize import standardize
+from clustagree_core.present.figures.column_groups import by_condition
+from clustagree_core.present.figures.heatmaps import drawn_cells
 from clustagree_core.present.markers import leading_markers
 from clustagree_core.present.overviews import heatmap_order, highlighted, spread
 from clustagree_core.read.names import made_unique
@@ -28,14 +30,15 @@ def of_agreement(analysis: Analysis, names: list[str]) -> pd.DataFrame:
 
 def of_profiles(analysis: Analysis) -> pd.DataFrame:
     """A row for each cluster and column, and then for each highlighted item and column."""
-    prepared, columns, labels = (
-        analysis.prepared,
-        drawn_columns(analysis),
-        analysis.reference.labels,
-    )
+    prepared, labels = analysis.prepared, analysis.reference.labels
+    columns = by_condition(prepared, drawn_columns(analysis))
     features = prepared.features.take(columns.tolist())
-    where = {"column": features.names}
-    course = {"condition": [s.condition for s in features.samples], "time": features.times}
+    where: dict[str, object] = {"column": features.names}
+    conditions = [sample.condition for sample in features.samples]
+    if prepared.features.ordered:
+        where |= {"condition": conditions, "time": features.times}
+    elif conditions != features.names:
+        where |= {"condition": conditions}
     parts = []
     singles = ((name, np.array([item])) for item, name in highlighted(analysis).items())
     for name, items in [*(("", items) for items in members(analysis)), *singles]:
@@ -43,19 +46,18 @@ def of_profiles(analysis: Analysis) -> pd.DataFrame:
         low, high = spread(own)
         whose = {"cluster": labels[items[0]] + 1, "highlighted": name, "n": len(items)}
         sizes = {"mean": own.mean(axis=0), "percentile_10": low, "percentile_90": high}
-        parts.append(
-            pd.DataFrame(whose | where | (course if prepared.features.ordered else {}) | sizes)
-        )
+        parts.append(pd.DataFrame(whose | where | sizes))
     return pd.concat(parts, ignore_index=True)
 
 
 def of_heatmap(analysis: Analysis) -> pd.DataFrame:
     """From the top row down."""
-    prepared, order, columns = analysis.prepared, heatmap_order(analysis), drawn_columns(analysis)
+    prepared, order = analysis.prepared, heatmap_order(analysis)
+    columns, cells = drawn_cells(analysis)
     strips = [f"{name}.cluster" for name in analysis.compared]
     about = analysis.analysed_items[["id", "cluster", *strips, "status", "stability"]].iloc[order]
     names = [prepared.features.names[column] for column in columns]
-    return _joined(about, pd.DataFrame(prepared.values[np.ix_(order, columns)], columns=names))
+    return _joined(about, pd.DataFrame(cells[order], columns=names))
 
 
 def of_local_agreement(analysis: Analysis) -> pd.DataFrame:

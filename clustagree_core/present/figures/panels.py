@@ -9,9 +9,10 @@ import plotly.graph_objects as go
 from clustagree_core._support.arrays import Floats
 from clustagree_core.present.figures import style
 from clustagree_core.present.figures.features import FeatureAxis
+from clustagree_core.present.figures.labels import fitted
 from clustagree_core.present.overviews import spread
 
-MOST_MARKED_POINTS = 12
+MOST_MARKED_POINTS = 16
 
 
 @dataclass(frozen=True)
@@ -56,9 +57,10 @@ class Panel:
 
 def condition_keys(features: FeatureAxis) -> list[go.Scatter]:
     """The legend's entries."""
+    names = style.all_plain(fitted(name for name, _ in features.conditions))
     return [
-        go.Scatter(x=[None], mode="lines", name=style.plain(name), line={"color": c, "dash": dash})
-        for (name, _), (c, dash) in zip(features.conditions, style.CONDITIONS, strict=False)
+        go.Scatter(x=[None], mode="lines", name=name, line={"color": colour, "dash": dash})
+        for name, (colour, dash) in zip(names, style.CONDITIONS, strict=False)
     ]
 
 

@@ -14,11 +14,21 @@ from clustagree_core.pipeline.clustering import Clustering
 from clustagree_core.prepare.prepared import Prepared
 from clustagree_core.present.figures import style
 from clustagree_core.present.figures.features import FeatureAxis, value_title
+from clustagree_core.present.figures.labels import (
+    LETTER,
+    LINE,
+    cluster_label,
+    cluster_labels,
+    fitted,
+    pixels_of,
+)
 from clustagree_core.present.figures.panels import Panel, band, condition_keys, kept_apart, line
 from clustagree_core.present.figures.style import axis, new_figure, plain
 from clustagree_core.present.overviews import MAX_PANELS, highlighted, spread
 
 _ABOVE_LEFT = {"xanchor": "left", "yanchor": "bottom", "align": "left"}
+WIDTH, NARROWEST, GAP, LEADER = 818, 120, 36, 16  # pixels: of all panels, of one, and beside one
+MOST_ROWS = 6
 
 
 def cluster_profiles(
@@ -64,7 +74,7 @@ def list_profiles(analysis: Analysis, items: Ints) -> go.Figure:
             prepared.values[np.ix_(own, features.columns)],
             style.colour(cluster),
             opacity=0.9,
-            name=plain(f"cluster {reference.name_of(cluster)}"),
+            name=plain(f"cluster {cluster_label(reference, cluster, 30)}"),
             text=np.repeat(style.all_plain(prepared.ids[own]), points),
             hovertemplate="%{text}<extra></extra>",
         )
@@ -81,10 +91,11 @@ def item_profile(analysis: Analysis, item: int) -> go.Figure:
     for position, clustering in enumerate(analysis.clusterings):
         if (cluster := int(clustering.labels[item])) >= 0:
             shade = style.comparison_colour(position - 1) if position else style.GREY
-            name = plain(f"{clustering.title}: {clustering.name_of(cluster)}")
+            label = cluster_labels(clustering)[cluster]
+            name = plain(f"{style.shortened(clustering.title, 22)}: {label}")
             mean = _cluster_mean(analysis, position, cluster)[features.columns]
             traces.append(line(features, mean, shade, name=name))
-    own, name = prepared.values[item, features.columns], plain(prepared.ids[item])
+    own, name = prepared.values[item, features.columns], plain(style.shortened(prepared.ids[item]))
     traces.append(line(features, own, style.THRESHOLD_COLOUR, "lines+markers", name=name))
     return new_figure(
         traces, height=330, xaxis=features.settings, yaxis=axis(value_title(prepared))
@@ -103,7 +114,7 @@ def item_likeness(analysis: Analysis, item: int) -> go.Figure:
             go.Scatter(
                 x=distances,
                 y=[row] * len(own),
-                text=style.all_plain(map(clustering.name_of, clustering.clusters)),
+                text=style.all_plain(cluster_labels(clustering).values()),
                 mode="markers+text",
                 textposition=np.where(above, "top center", "bottom center"),
                 marker={
@@ -115,7 +126,7 @@ def item_likeness(analysis: Analysis, item: int) -> go.Figure:
                 hovertemplate="%{text}: %{x:.3f}<extra></extra>",
             )
         )
-    titles = [style.shortened(clustering.title, 22) for clustering in clusterings]
+    titles = fitted(clustering.title for clustering in clusterings)
     return new_figure(
         traces,
         height=330,
@@ -127,7 +138,7 @@ def item_likeness(analysis: Analysis, item: int) -> go.Figure:
 
 @memoised_on("scores")
 def _feature_axis(analysis: Analysis) -> FeatureAxis:
-    return FeatureAxis.of(analysis.prepared, analysis.reference)
+    return FeatureAxis.of(analysis.prepared, analysis.reference, pixels=320)
 
 
 @memoised_on("scores")
@@ -167,38 +178,54 @@ def _panels(
     true_size: bool = False,
 ) -> go.Figure:
     clusters = list(colours)[:MAX_PANELS]
-    across = len(clusters) if len(clusters) <= 4 else 3 if len(clusters) in (5, 6, 9) else 4
-    down = -(-len(clusters) // across)
-    features = FeatureAxis.of(prepared, clustering, overlaid=True, pixels=690 // across)
+    names = dict(zip(labelled, fitted(labelled.values(), 18), strict=True))
+    gutter = LEADER + pixels_of(names.values()) if names else 0
+    across = _across(prepared, clustering, len(clusters), gutter)
+    down, width = -(-len(clusters) // across), _width(across, gutter)
+    features = FeatureAxis.of(prepared, clustering, overlaid=True, pixels=width)
     values, title = prepared.values[:, features.columns], value_title(prepared)
     if true_size:
         values, title = values * prepared.spreads[:, np.newaxis], "log2, about the mean"
     traces, layout = condition_keys(features), {}
     notes = [_side_title(title)]
+    most = np.bincount(clustering.labels[list(names)]).max(initial=0)
+    height = max(200, int(most * LINE / 0.64))
+    x_range: dict[str, Any] = {}
+    y_range: dict[str, Any] = {}
+    if names:  # Plotly would stretch the axes over the names, and squeeze the data
+        drawn = [values[list(names)], *(spread(values[clustering.labels == c]) for c in clusters)]
+        x_range, y_range = _range(features.positions), _range(np.concatenate(drawn))
     for at, cluster in enumerate(clusters):
         panel, suffix = Panel(features, at + 1), at + 1 if at else ""
         traces += panel.cluster(
             values[clustering.labels == cluster], style.colour(colours[cluster])
         )
-        own = {plain(n): values[i] for i, n in labelled.items() if clustering.labels[i] == cluster}
-        for name, profile in own.items():
-            traces += panel.item(profile, name)
-        notes += _line_names(panel, own, float(np.ptp(spread(values)))) if own else []
-        name = style.wrapped(f"Cluster {clustering.name_of(cluster)}", 110 // across)
+        own = [item for item in names if clustering.labels[item] == cluster]
+        for item in own:
+            traces += panel.item(values[item], plain(labelled[item]))
+        if own:
+            texts = [plain(names[item]) for item in own]
+            notes += _line_names(panel, texts, values[own], y_range["range"], 0.64 * height)
+        name = style.wrapped(
+            f"Cluster {clustering.name_of(cluster)}", (width + gutter) // LETTER + 2
+        )
         notes.append(panel.note(f"<b>{name}</b><br>{sizes[cluster]}", 0, 1, **_ABOVE_LEFT))
         lowest = at + across >= len(clusters)
         layout[f"xaxis{suffix}"] = (
-            features.settings | style.FRAME | ({} if lowest else {"title": None})
+            features.settings | style.FRAME | x_range | ({} if lowest else {"title": None})
         )
-        layout[f"yaxis{suffix}"] = axis(matches="y" if at else None, nticks=6, **style.FRAME)
-        if not prepared.features.ordered and not lowest:
+        layout[f"yaxis{suffix}"] = axis(
+            matches="y" if at else None, nticks=6, **style.FRAME | y_range
+        )
+        if features.depth and not lowest:
             layout[f"xaxis{suffix}"]["showticklabels"] = False
-    grid = {"rows": down, "columns": across, "pattern": "independent", "xgap": 0.16, "ygap": 0.36}
+    gap = (GAP + gutter) / (GAP + gutter + width)
+    grid = {"rows": down, "columns": across, "pattern": "independent", "xgap": gap, "ygap": 0.36}
     top = 75 if features.conditions else 55
     return new_figure(
         traces,
-        height=top + 30 + 200 * down,
-        margin={"l": 62, "r": 20, "t": top, "b": 50},
+        height=top + 30 + height * down + max(0, features.depth - 30),
+        margin={"l": 62, "r": 20 + gutter, "t": top, "b": 50},
         legend=style.LEGEND | {"x": 1, "xanchor": "right"},
         showlegend=bool(features.conditions),
         grid=grid,
@@ -207,26 +234,43 @@ def _panels(
     )
 
 
+def _width(across: int, gutter: int) -> int:
+    return (WIDTH + GAP) // across - GAP - gutter
+
+
+def _across(prepared: Prepared, clustering: Clustering, panels: int, gutter: int) -> int:
+    """Fewer panels in a row where the names beside or below them need the room."""
+    across = panels if panels <= 4 else 3 if panels in (5, 6, 9) else 4
+    ticks = FeatureAxis.of(prepared, clustering, overlaid=True, pixels=_width(2, gutter))
+    needed = LINE * len(ticks.settings["tickvals"]) if ticks.depth else 0
+    for least, rows in ((NARROWEST, MOST_ROWS), (needed, MOST_ROWS // 2)):
+        while across > max(2, -(-panels // rows)) and _width(across, gutter) < least:
+            across -= 1
+    down = -(-panels // across)
+    return -(-panels // down)  # in rows as even as can be
+
+
+def _range(values: Floats) -> dict[str, Any]:
+    margin = 0.05 * float(np.ptp(values)) or 0.5
+    return {"range": [values.min() - margin, values.max() + margin]}
+
+
 def _side_title(text: str) -> dict[str, Any]:
     place = {"xref": "paper", "yref": "paper", "x": 0, "y": 0.5, "xanchor": "right", "xshift": -32}
     return {"text": text, "textangle": -90, "showarrow": False, "font": {"size": 13}} | place
 
 
-def _line_names(panel: Panel, profiles: dict[str, Floats], span: float) -> list[dict[str, Any]]:
-    """Each name points at its line's peak, from the side that has more room."""
-    positions, notes = panel.features.positions, []
-    peaks = np.array([profile.max() for profile in profiles.values()])
-    heights = kept_apart(peaks, 0.15 * span, peaks.min(), peaks.max() + 0.5 * span)
+def _line_names(
+    panel: Panel, names: list[str], profiles: Floats, limits: list[float], pixels: float
+) -> list[dict[str, Any]]:
+    """Beside the panel, where they cover no curve, each tied to the end of its line."""
+    _, columns, part = max(panel.features.overlays(), key=lambda each: each[2].positions[-1])
+    ends, (low, high) = profiles[:, columns][:, -1], limits
+    heights = kept_apart(ends, LINE / pixels * (high - low), low, high)
     x_axis, y_axis = panel.axes.values()
-    for (name, profile), height in zip(profiles.items(), heights, strict=True):
-        x = positions[profile.argmax()]
-        side, shift = (
-            ("left", 34) if x < (positions.min() + positions.max()) / 2 else ("right", -34)
-        )
-        point = {"x": x, "y": profile.max(), "xref": x_axis, "yref": y_axis}
-        leader = {"ax": shift, "ay": height, "ayref": y_axis, "arrowhead": 0, "arrowwidth": 0.6}
-        look = {"xanchor": side, "font": {"size": 11}, "bgcolor": "rgba(255,255,255,0.75)"}
-        notes.append(
-            {"text": name, "arrowcolor": style.GREY, "borderpad": 0} | point | leader | look
-        )
-    return notes
+    place = {"x": part.positions[-1], "xref": x_axis, "yref": y_axis, "ax": LEADER, "ayref": y_axis}
+    look = {"arrowhead": 0, "arrowwidth": 0.6, "arrowcolor": style.GREY, "xanchor": "left"}
+    return [
+        {"text": name, "y": end, "ay": height, "font": {"size": 11}} | place | look
+        for name, end, height in zip(names, ends, heights, strict=True)
+    ]

@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 from clustagree_core.prepare.quality import SampleQuality
 from clustagree_core.present.figures import style
 from clustagree_core.present.figures.heatmaps import feature_ticks
+from clustagree_core.present.figures.labels import fitted
 from clustagree_core.present.figures.style import all_plain, axis, new_figure, plain
 
 MAX_NAMED = 60
@@ -20,8 +21,8 @@ def sample_components(quality: SampleQuality) -> go.Figure:
         conditions[:] = ""
     timed = bool(np.isfinite(design.times).all())
     times, time_ranks = np.unique(np.nan_to_num(design.times), return_inverse=True)
-    traces = []
-    for position, condition in enumerate(dict.fromkeys(conditions)):
+    traces, distinct = [], list(dict.fromkeys(conditions))
+    for position, (condition, label) in enumerate(zip(distinct, fitted(distinct, 30), strict=True)):
         own = conditions == condition
         shade = (
             {"color": time_ranks[own], "coloraxis": "coloraxis"}
@@ -34,7 +35,7 @@ def sample_components(quality: SampleQuality) -> go.Figure:
                 y=quality.components[own, -1],
                 text=all_plain(np.array(design.names, object)[own]),
                 mode="markers",
-                name=plain(condition),
+                name=plain(label),
                 showlegend=bool(condition),
                 marker=shade
                 | {"size": 11, "symbol": position, "line": {"width": 1, "color": style.GREY}},

@@ -13,6 +13,11 @@ PALETTE = (
     "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00",
     "#7F6BD6", "#999933", "#AA4499", "#44AA99", "#A6761D", "#DDCC77",
 )  # fmt: skip
+# For classes that must not be taken for a cluster. Paul Tol's too, dark and light in turn.
+SPARE_COLOURS = (
+    "#332288", "#FFAABB", "#225522", "#BBCC33", "#882255", "#99DDFF", "#222222", "#EE8866",
+    "#666633", "#CCDDAA", "#EE3377", "#DDDDDD", "#225555", "#EEEEBB", "#663333", "#BBCCEE",
+)  # fmt: skip
 INK = "#222222"
 GREY = "#8A9199"
 FAINT = "rgba(138,145,153,0.35)"
@@ -91,6 +96,11 @@ def new_figure(traces: Iterable[Any] = (), *, height: int = 360, **layout: Any) 
 def axis(title: str = "", **settings: Any) -> dict[str, Any]:
     heading = {"text": title, "font": {"size": FONT_SIZE + 1}, "standoff": 8}
     return {"title": heading, "automargin": True, "zeroline": False} | settings
+
+
+def legend_title(text: str) -> dict[str, Any]:
+    """On top, because Plotly wraps the entries as if a title beside them took no room."""
+    return {"text": text, "side": "top", "font": {"size": FONT_SIZE}}
 
 
 def time_title(unit: str) -> str:
