@@ -52,6 +52,7 @@ def test_no_name_in_any_figure_is_long_and_the_numbers_keep_them_whole(genes):
         axes = *figure.select_xaxes(), *figure.select_yaxes()
         texts = [text for axis in axes for text in axis.ticktext or ()]
         assert max(map(len, texts + [t.name or "" for t in figure.data])) <= LETTERS, name
+        assert genes[name].numbers()["cluster_name"].str.len().max() > 80
     assert genes["heatmap"].draw().layout.xaxis.ticktext[0] == "donor0_SRR1039500"
     assert list(genes["heatmap"].numbers())[-8:] == BAMS[::2] + BAMS[1::2]
 

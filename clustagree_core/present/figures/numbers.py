@@ -45,6 +45,8 @@ def of_profiles(analysis: Analysis) -> pd.DataFrame:
         own = prepared.values[np.ix_(items, columns)]
         low, high = spread(own)
         whose = {"cluster": labels[items[0]] + 1, "highlighted": name, "n": len(items)}
+        if named := analysis.reference.cluster_names:
+            whose["cluster_name"] = named.get(labels[items[0]], "")
         sizes = {"mean": own.mean(axis=0), "percentile_10": low, "percentile_90": high}
         parts.append(pd.DataFrame(whose | where | sizes))
     return pd.concat(parts, ignore_index=True)
@@ -55,20 +57,20 @@ def of_heatmap(analysis: Analysis) -> pd.DataFrame:
     prepared, order = analysis.prepared, heatmap_order(analysis)
     columns, cells = drawn_cells(analysis)
     strips = [f"{name}.cluster" for name in analysis.compared]
-    about = analysis.analysed_items[["id", "cluster", *strips, "status", "stability"]].iloc[order]
+    about = _about(analysis, *strips, "status", "stability").iloc[order]
     names = [prepared.features.names[column] for column in columns]
     return _joined(about, pd.DataFrame(cells[order], columns=names))
 
 
 def of_local_agreement(analysis: Analysis) -> pd.DataFrame:
-    table = analysis.analysed_items[["id", "cluster", "status", "mean_agreement"]]
+    table = _about(analysis, "status", "mean_agreement")
     return table.sort_values(["cluster", "mean_agreement"], ascending=[True, False])
 
 
 def of_consensus(analysis: Analysis) -> pd.DataFrame:
     """Each row and column is a group of items, named after its first."""
     shown = consensus_matrix(analysis)
-    about = analysis.analysed_items[["id", "cluster"]].iloc[[group[0] for group in shown.groups]]
+    about = _about(analysis).iloc[[group[0] for group in shown.groups]]
     together = pd.DataFrame(shown.together.round(4), columns=about["id"].tolist())
     return _joined(about.assign(n=list(map(len, shown.groups))), together)
 
@@ -80,8 +82,14 @@ def of_markers(analysis: Analysis) -> pd.DataFrame:
 
 
 def of_points(analysis: Analysis, points: Points) -> pd.DataFrame:
-    about = analysis.analysed_items[["id", "cluster"]].iloc[points.items]
+    about = _about(analysis).iloc[points.items]
     return _joined(about, pd.DataFrame(points.places, columns=["x", "y"]))
+
+
+def _about(analysis: Analysis, *columns: str) -> pd.DataFrame:
+    """With the clusters' whole names, which a figure may have cut."""
+    named = ["cluster_name"] if analysis.reference.cluster_names else []
+    return analysis.analysed_items[["id", "cluster", *named, *columns]]
 
 
 def _joined(about: pd.DataFrame, values: pd.DataFrame) -> pd.DataFrame:
