@@ -9,6 +9,8 @@ from clustagree_core.interpret.members import members
 from clustagree_core.interpret.pictures import Points
 from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.prepare.standardize import standardize
+from clustagree_core.present.figures.column_groups import by_condition
+from clustagree_core.present.figures.heatmaps import drawn_cells
 from clustagree_core.present.markers import leading_markers
 from clustagree_core.present.overviews import heatmap_order, highlighted, spread
 from clustagree_core.read.names import made_unique
@@ -28,45 +30,47 @@ def of_agreement(analysis: Analysis, names: list[str]) -> pd.DataFrame:
 
 def of_profiles(analysis: Analysis) -> pd.DataFrame:
     """A row for each cluster and column, and then for each highlighted item and column."""
-    prepared, columns, labels = (
-        analysis.prepared,
-        drawn_columns(analysis),
-        analysis.reference.labels,
-    )
+    prepared, labels = analysis.prepared, analysis.reference.labels
+    columns = by_condition(prepared, drawn_columns(analysis))
     features = prepared.features.take(columns.tolist())
-    where = {"column": features.names}
-    course = {"condition": [s.condition for s in features.samples], "time": features.times}
+    where: dict[str, object] = {"column": features.names}
+    conditions = [sample.condition for sample in features.samples]
+    if prepared.features.ordered:
+        where |= {"condition": conditions, "time": features.times}
+    elif conditions != features.names:
+        where |= {"condition": conditions}
     parts = []
     singles = ((name, np.array([item])) for item, name in highlighted(analysis).items())
     for name, items in [*(("", items) for items in members(analysis)), *singles]:
         own = prepared.values[np.ix_(items, columns)]
         low, high = spread(own)
         whose = {"cluster": labels[items[0]] + 1, "highlighted": name, "n": len(items)}
+        if named := analysis.reference.cluster_names:
+            whose["cluster_name"] = named.get(labels[items[0]], "")
         sizes = {"mean": own.mean(axis=0), "percentile_10": low, "percentile_90": high}
-        parts.append(
-            pd.DataFrame(whose | where | (course if prepared.features.ordered else {}) | sizes)
-        )
+        parts.append(pd.DataFrame(whose | where | sizes))
     return pd.concat(parts, ignore_index=True)
 
 
 def of_heatmap(analysis: Analysis) -> pd.DataFrame:
     """From the top row down."""
-    prepared, order, columns = analysis.prepared, heatmap_order(analysis), drawn_columns(analysis)
+    prepared, order = analysis.prepared, heatmap_order(analysis)
+    columns, cells = drawn_cells(analysis)
     strips = [f"{name}.cluster" for name in analysis.compared]
-    about = analysis.analysed_items[["id", "cluster", *strips, "status", "stability"]].iloc[order]
+    about = _about(analysis, *strips, "status", "stability").iloc[order]
     names = [prepared.features.names[column] for column in columns]
-    return _joined(about, pd.DataFrame(prepared.values[np.ix_(order, columns)], columns=names))
+    return _joined(about, pd.DataFrame(cells[order], columns=names))
 
 
 def of_local_agreement(analysis: Analysis) -> pd.DataFrame:
-    table = analysis.analysed_items[["id", "cluster", "status", "mean_agreement"]]
+    table = _about(analysis, "status", "mean_agreement")
     return table.sort_values(["cluster", "mean_agreement"], ascending=[True, False])
 
 
 def of_consensus(analysis: Analysis) -> pd.DataFrame:
     """Each row and column is a group of items, named after its first."""
     shown = consensus_matrix(analysis)
-    about = analysis.analysed_items[["id", "cluster"]].iloc[[group[0] for group in shown.groups]]
+    about = _about(analysis).iloc[[group[0] for group in shown.groups]]
     together = pd.DataFrame(shown.together.round(4), columns=about["id"].tolist())
     return _joined(about.assign(n=list(map(len, shown.groups))), together)
 
@@ -78,8 +82,14 @@ def of_markers(analysis: Analysis) -> pd.DataFrame:
 
 
 def of_points(analysis: Analysis, points: Points) -> pd.DataFrame:
-    about = analysis.analysed_items[["id", "cluster"]].iloc[points.items]
+    about = _about(analysis).iloc[points.items]
     return _joined(about, pd.DataFrame(points.places, columns=["x", "y"]))
+
+
+def _about(analysis: Analysis, *columns: str) -> pd.DataFrame:
+    """With the clusters' whole names, which a figure may have cut."""
+    named = ["cluster_name"] if analysis.reference.cluster_names else []
+    return analysis.analysed_items[["id", "cluster", *named, *columns]]
 
 
 def _joined(about: pd.DataFrame, values: pd.DataFrame) -> pd.DataFrame:
