@@ -103,3 +103,9 @@ def rows() -> Iterator[dict[str, object]]:
     yield {"experiment": "fission, no replicates (`noise`)", **summarise(single)}
     one_tissue = [mice(split, [tissue]) for split in range(2 * SPLITS) for tissue in TISSUES]
     yield {"experiment": "mice, one tissue, K = 3 and 4", **summarise(one_tissue, (3, 4))}
+    yield {"experiment": "mice, two tissues on one day, K = 2 to 4", **two_groups(splits)}
+
+
+def two_groups(splits: Sequence[Pair]) -> dict[str, object]:
+    pairs = [(a.filter(like=day), b.filter(like=day)) for a, b in splits for day in ("_0d", "_8d")]
+    return summarise(pairs, (2, 3, 4))
