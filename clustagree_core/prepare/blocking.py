@@ -13,7 +13,7 @@ from clustagree_core.prepare.linear_model import extra_variances, fit_any, fit_f
 from clustagree_core.read.design.blocks import Block, advice
 from clustagree_core.read.design.design import Design
 
-_GENES_TRIED, _FEWEST_TRIED, _LEFT_BY_A_BLOCK = 1000, 100, 0.6
+_GENES_TRIED, _FEWEST_TRIED, _LEFT_BY_A_BLOCK = 1000, 100, 0.75
 
 
 @dataclass(eq=False)
