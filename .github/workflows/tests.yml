@@ -14,7 +14,6 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, windows-latest, macos-latest]
-        python: ["3.11", "3.14"]
         include: # the browser tests use the Chrome that each runner has
           - os: ubuntu-latest
             chrome: /usr/bin/google-chrome
@@ -30,6 +29,6 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
       - run: python -m pip install -e ".[test]"
       - run: python -m pytest -n auto

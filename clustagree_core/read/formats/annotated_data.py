@@ -34,8 +34,7 @@ def read_h5ad(source: Source, layout: Layout) -> Table:
         import h5py
     except ImportError:
         raise InputError(
-            f"{source.name} is an HDF5 file. To read AnnData, use Python 3.12 or later and run: "
-            'pip install "anndata>=0.13"'
+            f"{source.name} is an HDF5 file. To read AnnData, run: pip install anndata"
         ) from None
     try:
         with h5py.File(io.BytesIO(source.data)) as file:
