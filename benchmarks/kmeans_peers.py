@@ -80,7 +80,7 @@ def race(table: pd.DataFrame, k: int, n_runs: int, items: str = "genes") -> dict
     copies, (n, d) = plan.copies(runs), plan.values.shape
 
     def squares(labels: Iterable[Ints]) -> Floats:
-        return np.array(list(map(sum_of_squares, copies, labels)))
+        return np.array(list(map(sum_of_squares, copies, labels, strict=True)))
 
     def squares_with(peer: Clusterer) -> Floats:
         return squares(peer(copy, k, seed) for seed, copy in enumerate(copies))

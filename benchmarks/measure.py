@@ -5,14 +5,11 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from subprocess import DEVNULL, CalledProcessError
-from typing import TypeVar
 
 import psutil
 
-Result = TypeVar("Result")
 
-
-def timed(
+def timed[Result](
     work: Callable[[], Result], repeats: int = 1, clock: Callable[[], float] = time.perf_counter
 ) -> tuple[float, Result]:
     """The seconds of the quickest repeat, and the last result."""

@@ -80,7 +80,9 @@ def race_cmeans(table: pd.DataFrame, k: int, n_runs: int) -> Row:
     copies, (n, d) = plan.copies(runs), plan.values.shape
     fuzzifier = cmeans.mfuzz_fuzzifier(n, d)
     objective = np.mean(
-        list(map(partial(fuzzy_objective, fuzzifier=fuzzifier), copies, plan.run(runs)))
+        list(
+            map(partial(fuzzy_objective, fuzzifier=fuzzifier), copies, plan.run(runs), strict=True)
+        )
     )
     ours = seconds_of(partial(plan.run, runs))
     theirs, their_objective = in_r("cmeans", copies, k, n_runs, fuzzifier)

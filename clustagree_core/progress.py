@@ -28,7 +28,7 @@ COMPILATION = Compilation()
 class Progress:
     """Written by the thread that works, and read by any other."""
 
-    on_change: Callable[["Progress"], None] | None = None
+    on_change: Callable[[Progress], None] | None = None
     step: str = ""  # of a study that goes through the stages several times
     stage: str = "Starting"
     done: int = 0

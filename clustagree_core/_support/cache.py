@@ -4,11 +4,8 @@ import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Collection, Hashable
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 from weakref import WeakValueDictionary
-
-Result = TypeVar("Result")
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 _ABSENT: Any = object()
 
@@ -16,7 +13,7 @@ _ABSENT: Any = object()
 class Cache:
     """Results by stage and key. Of each stage it holds the latest few, and all that are lasting."""
 
-    def __init__(self, parent: "Cache | None" = None) -> None:
+    def __init__(self, parent: Cache | None = None) -> None:
         self._parent = parent  # read from, never written to
         self._stages: defaultdict[Hashable, OrderedDict[Hashable, Any]] = defaultdict(OrderedDict)
         self._lasting: set[tuple[Hashable, Hashable]] = set()
@@ -26,7 +23,7 @@ class Cache:
     def __reduce__(self) -> tuple[type, tuple[()]]:
         return Cache, ()  # a copy starts empty
 
-    def get(
+    def get[Result](
         self, stage: Hashable, key: Hashable, compute: Callable[[], Result], keep: int | None = 2
     ) -> Result:
         """A second thread that wants the same result waits for the first."""
@@ -83,7 +80,7 @@ class Cache:
             return [result for stage in self._stages.values() for result in stage.values()]
 
 
-def memoised(function: Function, *, on: str = "") -> Function:
+def memoised[Function: Callable[..., Any]](function: Function, *, on: str = "") -> Function:
     """Keep the results with the first argument, which must never change, for as long as it lives.
 
     `on` names an attribute of that argument to keep them with instead.
@@ -98,5 +95,5 @@ def memoised(function: Function, *, on: str = "") -> Function:
     return cast(Function, remembered)
 
 
-def memoised_on(attribute: str) -> Callable[[Function], Function]:
+def memoised_on[Function: Callable[..., Any]](attribute: str) -> Callable[[Function], Function]:
     return lambda function: memoised(function, on=attribute)

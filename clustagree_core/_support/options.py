@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from numbers import Integral, Real
-from types import NoneType, UnionType
+from types import NoneType
 from typing import Any, Literal, Union, cast, get_args, get_origin
 
 import numpy as np
@@ -101,7 +101,7 @@ def flag_of(name: str, value: object = True) -> str:
 
 def _from_annotation(hint: Any) -> dict[str, Any]:
     """Of a union, the first member counts."""
-    if get_origin(hint) in (Union, UnionType):
+    if get_origin(hint) is Union:
         hint = next(member for member in get_args(hint) if member is not NoneType)
     if get_origin(hint) is Literal:
         return {"choices": get_args(hint)}

@@ -22,7 +22,7 @@ def number_reference(values: Floats, labels: Ints, *, by_peak: bool) -> Ints:
     _, first_item, labels, sizes = np.unique(
         labels, return_index=True, return_inverse=True, return_counts=True
     )
-    keys = [first_item, -sizes]
+    keys: list[Floats | Ints] = [first_item, -sizes]
     if by_peak:
         centres = cluster_means(values, labels)
         heights = centres - centres.min(axis=1, keepdims=True) + 1e-12

@@ -154,7 +154,7 @@ def _rescue(study: Study, out: Path) -> None:
     except InputError:
         try:
             write_files(out := Path(tempfile.mkdtemp(prefix="clustagree-")), saved)
-        except (InputError, OSError):
+        except InputError, OSError:
             print("\nThe finished runs could not be kept in any folder.", file=sys.stderr)
             return
     print(

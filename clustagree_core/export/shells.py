@@ -5,14 +5,11 @@ import shlex
 import sys
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar, copy_context
-from typing import TypeVar
-
-Result = TypeVar("Result")
 
 _ON_WINDOWS = ContextVar("on_windows", default=sys.platform == "win32")
 
 
-def for_browser(user_agent: str, build: Callable[[], Result]) -> Result:
+def for_browser[Result](user_agent: str, build: Callable[[], Result]) -> Result:
     """What `build` gives with its commands quoted for a visitor, who may be on another system."""
     context = copy_context()
     context.run(_ON_WINDOWS.set, "Windows" in user_agent)

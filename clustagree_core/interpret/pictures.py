@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -22,8 +21,6 @@ from clustagree_core.progress import Progress
 MAX_POINTS = 2000
 MAX_NODES = 800
 MAX_EDGES = 10_000
-
-Picture = TypeVar("Picture")
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +59,7 @@ class Modularity:
 
 
 @dataclass(frozen=True, eq=False)
-class Work(Generic[Picture]):
+class Work[Picture]:
     """A picture that has yet to be computed."""
 
     study: Study

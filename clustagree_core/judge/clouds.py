@@ -33,7 +33,7 @@ class Cut:
         rows = np.sort(rng.permutation(len(points))[:most])
         rows = rows[_typical(points[rows], labels[rows])]
         labels = np.unique(labels[rows], return_inverse=True)[1]
-        count = min(max(COMPONENTS, labels.max()), len(rows) - 1)
+        count = min(max(COMPONENTS, int(labels.max())), len(rows) - 1)
         return cls(principal_components(points[rows], count), labels, rng)
 
     def beats(self, alpha: float, *, gradient: bool = False) -> bool:

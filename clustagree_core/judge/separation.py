@@ -39,7 +39,7 @@ class Separation:
     def belongs_with(self, cluster: int) -> list[int]:
         return [c for group in self.groups if cluster in group for c in group if c != cluster]
 
-    def reordered(self, order: list[int]) -> "Separation":
+    def reordered(self, order: list[int]) -> Separation:
         if order == sorted(order):
             return self
         groups = (tuple(sorted(map(order.index, group))) for group in self.groups)

@@ -1,7 +1,5 @@
 """The table of clustering methods. A new method is one file and one entry here."""
 
-from typing import TypeAlias
-
 from clustagree_core.errors import InputError
 from clustagree_core.methods.base import Method, MethodChoice
 from clustagree_core.methods.clara import CLARA
@@ -17,7 +15,7 @@ from clustagree_core.methods.som import SOM
 from clustagree_core.methods.spectral import SPECTRAL
 
 # A name with optional settings, such as `spectral:neighbors=6,split=recursive`; or the user's own.
-MethodSpec: TypeAlias = str | Clusterer | OwnMethod
+type MethodSpec = str | Clusterer | OwnMethod
 
 METHODS: dict[str, Method] = {
     method.name: method

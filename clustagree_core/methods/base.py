@@ -111,7 +111,7 @@ class MethodChoice:
         changed = dict(self.changed)
         return {p.name: changed.get(p.name, p.default) for p in self.method.parameters}
 
-    def with_setting(self, name: str, value: object) -> "MethodChoice":
+    def with_setting(self, name: str, value: object) -> MethodChoice:
         """Settings at their default are not recorded, so that equal choices are written alike."""
         parameters = {parameter.name: parameter for parameter in self.method.all_parameters}
         if name not in parameters:
@@ -137,7 +137,7 @@ class MethodChoice:
     def label_type(self) -> np.dtype[Any]:
         return np.dtype(np.int16 if self.method.own else np.uint8)
 
-    def for_runs(self, shape: tuple[int, ...], starts: int) -> "MethodChoice":
+    def for_runs(self, shape: tuple[int, ...], starts: int) -> MethodChoice:
         """For copies of data of this shape, which may themselves be smaller."""
         if not self.method.for_runs:
             return self
@@ -145,7 +145,7 @@ class MethodChoice:
             self, method=replace(self.method, cluster=self.method.for_runs(shape, starts))
         )
 
-    def on_share(self, share: float) -> "MethodChoice":
+    def on_share(self, share: float) -> MethodChoice:
         """For a random share of the items, among which a neighbourhood holds fewer."""
         if "neighbors" not in self.options:
             return self

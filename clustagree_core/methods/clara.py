@@ -22,8 +22,8 @@ def cluster(values: Floats, k: int, seed: int, draws: int, size: int) -> Ints:
         drawn = np.union1d(best, rng.choice(len(values), size - len(best), replace=False))
         medoids = drawn[find_medoids(values[drawn], k)[0]]
         nearest, distances = nearest_centre(values, values[medoids])
-        if distances.sum() < least:
-            least, best, labels = distances.sum(), medoids, nearest
+        if (total := float(distances.sum())) < least:
+            least, best, labels = total, medoids, nearest
     return without_gaps(labels)
 
 

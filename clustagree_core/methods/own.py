@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from numbers import Integral
-from typing import Any, Protocol, Self, TypeAlias, runtime_checkable
+from typing import Any, Protocol, Self, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -27,7 +27,7 @@ class Estimator(Protocol):
     def fit_predict(self, values: Any, /) -> Any: ...
 
 
-Clusterer: TypeAlias = Estimator | Callable[..., ArrayLike]
+type Clusterer = Estimator | Callable[..., ArrayLike]
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,6 +1,6 @@
 """The random walk over a weighted graph, and its eigenvectors."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from clustagree_core._support.arrays import Floats, Ints
 from clustagree_core._support.projections import with_fixed_signs
 from clustagree_core.methods.graph import Graph
 
-Weights: TypeAlias = Any  # a symmetric scipy.sparse.csr_array
+type Weights = Any  # a symmetric scipy.sparse.csr_array
 
 _LARGEST_EXPONENT = 20  # a far outlier's weights must not round to nothing
 _DENSE_NODES = 250

@@ -27,9 +27,9 @@ class Perturbation:
     runs: str  # what its runs are, in the plural
     cause: str  # what moves items in them
     shown: str  # describes an item that is stable under this model
-    make_copies: Callable[["RunPlan", range], Floats]  # -> runs x items x features
+    make_copies: Callable[[RunPlan, range], Floats]  # -> runs x items x features
     # For models that subsample: extends a subsample's labels to all items.
-    place: Callable[["RunPlan", range, Ints], Ints] | None = None
+    place: Callable[[RunPlan, range, Ints], Ints] | None = None
     # Seconds per copy, per value, and per value for each pair.
     cost: tuple[float, float, float] = (0, 0, 0)
 

@@ -85,7 +85,7 @@ class Analysis:
         return to_html(self)
 
     @property
-    def figures(self) -> Mapping[str, "Figure"]:
+    def figures(self) -> Mapping[str, Figure]:
         """The Plotly figures of the report, by name. Each is drawn when it is asked for."""
         from clustagree_core.export.notebook import Figures
 

@@ -4,14 +4,11 @@ import inspect
 import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate
 
 from clustagree_core._support.options import declared, option
 from clustagree_core.pipeline.settings import Settings
 from clustagree_core.read.reading import Reading
-
-Parameters = ParamSpec("Parameters")
-Result = TypeVar("Result")
 
 _KINDS = {int: "int", float: "float", bool: "bool", str: "str", tuple: "list"}
 
@@ -39,7 +36,7 @@ class SweepKeywords(Keywords):
     )
 
 
-def takes(
+def takes[**Parameters, Result](
     keywords: Callable[Parameters, object],
 ) -> Callable[[Callable[..., Result]], Callable[Concatenate[Any, Parameters], Result]]:
     """Give `function(data, k, **options)` the fields of `keywords` as its explicit parameters.

@@ -285,13 +285,12 @@ class Study:
     @property
     def sigma(self) -> float:
         """The mean size of the errors that the runs add."""
+        level: float | Floats | None = self.settings.sigma
         if self.model == REPEAT and self.prepared.scatter:
-            level = self.prepared.scatter.deviations.mean()
-        else:
-            level = (
-                np.mean(self.noise_level) if self.settings.sigma is None else self.settings.sigma
-            )
-        return float(level) * self.settings.sigma_factor
+            level = self.prepared.scatter.deviations
+        elif level is None:
+            level = self.noise_level
+        return float(np.mean(level)) * self.settings.sigma_factor
 
     @property
     def plan(self) -> RunPlan:

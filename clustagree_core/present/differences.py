@@ -26,7 +26,7 @@ def split_sentences(analysis: Analysis, name: str) -> list[str]:
             sentences.append(
                 f"{_clusters(analysis, sources)} {'merge' if wholly else 'partly merge'} {under}: "
                 f"{table[sources, target].sum():,} "
-                f"of their {_counted(analysis, name, sizes[sources].sum())} share "
+                f"of their {_counted(analysis, name, int(sizes[sources].sum()))} share "
                 f"{other.place_of(target)}."
             )
     whole = []
@@ -39,7 +39,7 @@ def split_sentences(analysis: Analysis, name: str) -> list[str]:
         kept, verb = table[whole].max(axis=1).sum(), "stays" if len(whole) == 1 else "each stay"
         sentences.append(
             f"{_clusters(analysis, whole)} {verb} largely intact {under} "
-            f"({kept:,} of {_counted(analysis, name, sizes[whole].sum())})."
+            f"({kept:,} of {_counted(analysis, name, int(sizes[whole].sum()))})."
         )
     if absent := np.flatnonzero(sizes == 0).tolist():
         verb = "has" if len(absent) == 1 else "have"

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,7 +25,7 @@ from clustagree_core.read.reading import Reading, Tabular
 from clustagree_core.read.table import Labelling, Layout, Table
 from clustagree_core.read.table_reader import table_from_frame
 
-Data: TypeAlias = Tabular | ArrayLike | Any  # or an AnnData, which need not be installed
+type Data = Tabular | ArrayLike | Any  # or an AnnData, which need not be installed
 
 _FILE_ENDINGS = (".csv", ".tsv", ".txt", ".gz", ".xlsx", ".xls", ".cls")
 
@@ -144,7 +144,7 @@ def _table_from_array(data: Any, layout: Layout) -> Table:
     """Rows and columns are named by their positions."""
     try:
         values = np.array(data.toarray() if hasattr(data, "toarray") else data, np.float64)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         values = np.empty(0)
     if values.ndim != 2 or not values.size:
         raise InputError(

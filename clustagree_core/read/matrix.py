@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -23,8 +22,6 @@ from clustagree_core.read.grids.cells import (
     stacked,
 )
 from clustagree_core.read.grids.grid import JUDGED_COLUMNS, Column, Sheet
-
-T = TypeVar("T")
 
 _SAMPLE = 50  # cells of each column that decide the decimal mark
 _THREADS_FROM = 5000  # rows
@@ -116,7 +113,7 @@ def _fill_at_once(values: Floats, columns: list[Column]) -> list[int | None]:
     return [] if np.isinf(values).any() else fractions.argmax(axis=0).tolist()
 
 
-def _for_each(job: Callable[[int], T], columns: Sequence[int], n_rows: int) -> list[T]:
+def _for_each[T](job: Callable[[int], T], columns: Sequence[int], n_rows: int) -> list[T]:
     if n_rows < _THREADS_FROM:
         return list(map(job, columns))
     with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow and NumPy release the GIL

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias, Union
+from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
@@ -12,9 +12,9 @@ from clustagree_core._support.options import option
 if TYPE_CHECKING:  # the command's --help need not wait for it
     import pandas as pd
 
-FilePath: TypeAlias = str | os.PathLike[str]
-Tabular: TypeAlias = Union[FilePath, "pd.DataFrame"]
-Labels: TypeAlias = Union[Tabular, "pd.Series", Mapping[Any, Any], ArrayLike]
+type FilePath = str | os.PathLike[str]
+type Tabular = FilePath | "pd.DataFrame"
+type Labels = Tabular | "pd.Series" | Mapping[Any, Any] | ArrayLike
 
 LAYOUT_OPTIONS = (
     "sheet",

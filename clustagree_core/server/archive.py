@@ -40,7 +40,7 @@ class Archive:
         """The history, and whether runs were under way."""
         try:
             state = msgspec.json.decode((self.folder / STATE).read_bytes(), type=_State)
-        except (OSError, msgspec.MsgspecError):
+        except OSError, msgspec.MsgspecError:
             return History(), False
         steps = [
             Step(record, tuple(state.names[at] for at in names), is_named=is_named)
@@ -134,5 +134,5 @@ def _unpacked(path: Path) -> Source | None:
         with zipfile.ZipFile(path) as archive:
             names = enumerate(msgspec.json.decode(archive.read("names.json")))
             return Source.of_several([Source(name, archive.read(str(at))) for at, name in names])
-    except (OSError, zipfile.BadZipFile):
+    except OSError, zipfile.BadZipFile:
         return None

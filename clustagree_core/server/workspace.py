@@ -39,7 +39,7 @@ class Workspace(Errands):
         self,
         queue: JobQueue,
         workers: Workers,
-        reserve: Callable[["Workspace", int], None],
+        reserve: Callable[[Workspace, int], None],
         archive: Archive | None,
         changed: threading.Event,
     ) -> None:

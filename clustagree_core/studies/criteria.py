@@ -21,7 +21,7 @@ _STREAM = 13
 def log_squares(values: Floats, labels: Ints | InputError) -> float:
     if isinstance(labels, InputError):
         return np.nan
-    return float(np.log(max(within_squares(values, labels).sum(), 1e-300)))
+    return float(np.log(max(float(within_squares(values, labels).sum()), 1e-300)))
 
 
 def cluster_free_squares(like: ClusterFree, trials: Sequence[Trial], number: int) -> list[float]:

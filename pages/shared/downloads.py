@@ -1,7 +1,7 @@
 """Downloads. Each is built at the click, when another tab may have changed the workspace."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -11,8 +11,6 @@ from clustagree_core.pipeline.analysis import Analysis
 from clustagree_core.pipeline.study import Study
 from clustagree_core.server.workspace import Workspace
 from pages.shared import session
-
-Built = TypeVar("Built")
 
 
 def download(label: str, build: Callable[[], bytes], file_name: str, **options: Any) -> None:
@@ -29,7 +27,9 @@ def latest_result(workspace: Workspace) -> tuple[Study, Analysis] | None:
         return None
 
 
-def up_to_date(shown: Analysis, build: Callable[..., Built], *more: object) -> Callable[[], Built]:
+def up_to_date[Built](
+    shown: Analysis, build: Callable[..., Built], *more: object
+) -> Callable[[], Built]:
     """`build`, for the latest result. A list of other data or comparisons would be another list."""
     workspace = session.workspace()
 

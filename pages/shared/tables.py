@@ -1,7 +1,7 @@
 """The one way to show a list: with a button that downloads the columns shown."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -11,7 +11,7 @@ from clustagree_core.export.tables import to_csv
 from clustagree_core.read.names import made_unique
 from pages.shared.downloads import download
 
-Rows: TypeAlias = pd.DataFrame | Callable[[], pd.DataFrame]  # a function is called at the click too
+type Rows = pd.DataFrame | Callable[[], pd.DataFrame]  # a function is called at the click too
 Columns = Mapping[str, Any]  # Streamlit's `column_config`
 ROW_HEIGHT = 28
 

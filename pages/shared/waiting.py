@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
 import streamlit as st
 
@@ -17,10 +16,8 @@ POLL_SECONDS = 0.5
 PATIENCE_SECONDS = 2  # longer work goes through the queue
 UNASKED_SECONDS = 10  # longer work waits to be asked for
 
-Result = TypeVar("Result")
 
-
-def computed(
+def computed[Result](
     kind: str, key: str, work: Callable[[Progress], Result], seconds: float, label: str
 ) -> Result | None:
     """The result of `work`, cached under `key`, or None while its button or progress is shown.

@@ -1,7 +1,5 @@
 """The items as points. These pictures need clusters, but no runs."""
 
-from typing import TypeVar
-
 import streamlit as st
 
 from clustagree_core._support.arrays import Mask
@@ -17,8 +15,6 @@ from clustagree_core.present.figures import graphs
 from pages.shared import waiting
 from pages.shared.steps import clustered
 from pages.shared.widgets import chart, remembered, switch
-
-Picture = TypeVar("Picture")
 
 
 def show_pictures(study: Study, analysis: Analysis | None) -> None:
@@ -114,7 +110,7 @@ def _show_modularity(study: Study, _: Mask | None) -> None:
     chart(graphs.modularity_figure(curve), "modularity")
 
 
-def _computed(kind: str, work: pictures.Work[Picture]) -> Picture:
+def _computed[Picture](kind: str, work: pictures.Work[Picture]) -> Picture:
     picture = waiting.computed(kind, work.key, work, work.seconds, "Draw it")
     if picture is None:
         st.stop()

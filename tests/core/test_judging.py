@@ -71,7 +71,7 @@ def test_global_threshold_p_value_and_verdict(case):
 def test_local_values_thresholds_and_p_values(case):
     assert case.column("agreement") == pytest.approx(case.local)
     assert case.column("threshold") == pytest.approx(case.limits)
-    assert case.column("p_value") == list(map(p_value, case.local, case.by_item))
+    assert case.column("p_value") == list(map(p_value, case.local, case.by_item, strict=True))
 
 
 def test_flags(case):

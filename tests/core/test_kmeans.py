@@ -40,7 +40,7 @@ def test_one_start_ends_with_every_item_at_its_nearest_centre(n, d, k):
 @pytest.mark.parametrize(("n", "d", "k"), [(477, 7, 7), (1001, 12, 12)])
 def test_perturbed_copies_are_as_tight_as_scikit_learns_at_equal_starts(n, d, k):
     copies = np.float32([blobs(n, d, k, seed=seed)[0] for seed in range(20)])
-    ours = map(sum_of_squares, copies, cluster_copies(copies, k, np.arange(20), 5))
+    ours = map(sum_of_squares, copies, cluster_copies(copies, k, np.arange(20), 5), strict=True)
     theirs = (oracle(copy, k, 5, seed) for seed, copy in enumerate(copies))
     assert sum(ours) == pytest.approx(sum(theirs), rel=0.005)
 

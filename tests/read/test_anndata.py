@@ -1,4 +1,4 @@
-"""AnnData. Its library needs Python 3.12, so `.ci/run` runs these in a second environment."""
+"""AnnData, as an object and as a file."""
 
 import json
 

@@ -56,7 +56,9 @@ SAME_DESIGN = {
 @pytest.mark.parametrize("text", SAME_DESIGN.values(), ids=SAME_DESIGN)
 def test_ways_to_write_one_design(text):
     design = read(text).design
-    assert design.samples == tuple(map(Sample, "abcd", STRAINS.split(","), [0, 30, 0, 30]))
+    assert design.samples == tuple(
+        map(Sample, "abcd", STRAINS.split(","), [0, 30, 0, 30], strict=True)
+    )
     assert design.time_unit == "min"
 
 
@@ -115,7 +117,9 @@ def test_a_sheet_may_leave_out_what_all_names_share(form):
     names = [form.format(name) for name in "abcd"]
     table = table_from_frame(pd.DataFrame(1.5, index=["g"], columns=names))
     design = read_sample_sheet(Source("s.csv", PLAIN.encode()), table).design
-    assert design.samples == tuple(map(Sample, names, STRAINS.split(","), [0, 30, 0, 30]))
+    assert design.samples == tuple(
+        map(Sample, names, STRAINS.split(","), [0, 30, 0, 30], strict=True)
+    )
 
 
 @pytest.mark.parametrize(

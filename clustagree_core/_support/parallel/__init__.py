@@ -6,15 +6,11 @@ from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import TypeVar
 
 from clustagree_core._support.parallel import cluster
 from clustagree_core._support.parallel.processes import process_pool
 from clustagree_core.errors import InputError, WorkerLostError
 from clustagree_core.progress import CURRENT, Progress, StoppedError
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 PROCESS_START_SECONDS = 1.0  # shorter work is quicker without worker processes
 UNNOTICED_SECONDS = 0.25  # a pause that other visitors do not mind
@@ -40,14 +36,16 @@ class Workers:
             return max(1, cluster.threads_at(self.scheduler))
         return self.count or int(joblib.cpu_count())
 
-    def call(self, function: Callable[[], Result], *, releases_gil: bool, seconds: float) -> Result:
+    def call[Result](
+        self, function: Callable[[], Result], *, releases_gil: bool, seconds: float
+    ) -> Result:
         """One task, now. It has a process of its own if it would hold up other visitors."""
         if releases_gil or not self.shared_process or seconds < UNNOTICED_SECONDS:
             return function()
         with _explaining_lost_workers(), process_pool(1) as pool:
             return _result(pool.submit(function), CURRENT.get() or Progress())
 
-    def gather(
+    def gather[Task, Result](
         self,
         function: Callable[[Task], Result],
         tasks: Iterable[Task],
@@ -66,7 +64,7 @@ class Workers:
         progress.raise_if_stopped()
         return results
 
-    def map(
+    def map[Task, Result](
         self,
         function: Callable[[Task], Result],
         tasks: Iterable[Task],
@@ -101,7 +99,7 @@ class Workers:
         return self.cores > 1 and (releases_gil or seconds >= PROCESS_START_SECONDS)
 
 
-def _in_order(
+def _in_order[Task, Result](
     submit: Callable[[Task], Future[Result]],
     tasks: Iterable[Task],
     ahead: Callable[[], int],
@@ -117,7 +115,7 @@ def _in_order(
         yield _result(future, progress)
 
 
-def _result(future: Future[Result], progress: Progress) -> Result:
+def _result[Result](future: Future[Result], progress: Progress) -> Result:
     while not wait([future], UNNOTICED_SECONDS).done:
         progress.raise_if_stopped()
     return future.result()

@@ -29,7 +29,7 @@ class Catalogue:
     genes: Texts
     sets: Texts
     kinds: Texts  # of the sets
-    members: "csr_array"  # genes x sets
+    members: csr_array  # genes x sets
 
     @property
     def has_function(self) -> Mask:

@@ -95,7 +95,7 @@ def _limits(names: Sequence[str], glance: Glance) -> Mask:
     for at in range(len(names) - 2):
         for own, low, high in ((at, at + 1, at + 2), (at + 1, at, at + 2)):
             paired = len(words[own]) < len(words[low]) == len(words[high])
-            if paired and sum(map(str.__ne__, words[low], words[high])) == 1:
+            if paired and sum(map(str.__ne__, words[low], words[high], strict=True)) == 1:
                 found[[low, high]] |= glance.lies_between(own, low, high)
     return found
 
@@ -155,7 +155,7 @@ def _largest_kind(glance: Glance, weights: Floats) -> Ints:
 def _rivals(file: str, names: Sequence[str], own_stems: Texts, kept: Mask, glance: Glance) -> str:
     """A message if another family of columns has as good a claim to be the samples."""
     others = Counter(own_stems[~kept & ~glance.bounded]).most_common(1)
-    if not others or others[0][1] < max(2, kept.sum()):
+    if not others or others[0][1] < max(2, int(kept.sum())):
         return ""
     ours, rival = names[int(kept.argmax())], names[own_stems.tolist().index(others[0][0])]
     return (

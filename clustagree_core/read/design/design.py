@@ -32,7 +32,7 @@ class Design:
     time_unit: str = ""
 
     @classmethod
-    def unordered(cls, names: list[str] | tuple[str, ...]) -> "Design":
+    def unordered(cls, names: list[str] | tuple[str, ...]) -> Design:
         return cls(tuple(Sample(name, name) for name in names))
 
     @cached_property
@@ -92,10 +92,10 @@ class Design:
     def included(self) -> list[int]:
         return [column for column, sample in enumerate(self.samples) if sample.include]
 
-    def take(self, columns: list[int]) -> "Design":
+    def take(self, columns: list[int]) -> Design:
         return replace(self, samples=tuple(self.samples[column] for column in columns))
 
-    def as_one_course(self) -> "Design":
+    def as_one_course(self) -> Design:
         """The columns as one series, in their present order."""
         return Design(tuple(Sample(name, "", float(i + 1)) for i, name in enumerate(self.names)))
 

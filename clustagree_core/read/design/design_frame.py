@@ -70,7 +70,9 @@ def design_of_rows(file: str, rows: pd.DataFrame, table: Table) -> Design:
     if (unknown := (rows[COLUMNS[1:4]] == "").all(axis=1)).sum() > 1:
         rows.loc[unknown, "condition"] = rows["sample"]
     included = read_ticks(file, rows.include)
-    samples = map(Sample, rows["sample"], rows.condition, times, rows.replicate, included)
+    samples = map(
+        Sample, rows["sample"], rows.condition, times, rows.replicate, included, strict=True
+    )
     known = {sample.name: sample for sample in samples}
     return Design(tuple(known.get(n, Sample(n, n, include=False)) for n in table.columns), unit)
 

@@ -127,7 +127,7 @@ def _split_quickly(text: bytes, start: int, stop: int, delimiter: str) -> pa.Tab
                 column_types=dict.fromkeys(names, pa.string()), check_utf8=False
             ),
         )
-    except (csv.Error, pa.ArrowInvalid):
+    except csv.Error, pa.ArrowInvalid:
         return None
     has_quotes = text.find(b'"', start, stop) >= 0
     return None if has_quotes and len(cells) != text.count(b"\n", start, stop) else cells

@@ -1,7 +1,6 @@
 """The two stages between a file and a table. Neither depends on the file's format."""
 
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 import pandas as pd
 import pyarrow as pa
@@ -12,8 +11,8 @@ from clustagree_core._support.memory import memory_left
 from clustagree_core._support.rounding import rounded
 from clustagree_core.errors import InputError
 
-Column: TypeAlias = pa.ChunkedArray  # of text; of numbers only when a data frame had them
-Row: TypeAlias = list[str]
+type Column = pa.ChunkedArray  # of text; of numbers only when a data frame had them
+type Row = list[str]
 
 MAX_COLUMNS = 100_000
 JUDGED_COLUMNS = 2000  # enough to tell headings and remarks from data

@@ -30,13 +30,13 @@ class Source:
 
     name: str
     data: bytes = field(repr=False)
-    parts: tuple["Source", ...] = ()  # instead of data: files that together are one table
+    parts: tuple[Source, ...] = ()  # instead of data: files that together are one table
 
     def __post_init__(self) -> None:
         check_size(self.name, sum(len(each.data) for each in (self, *self.parts)))
 
     @classmethod
-    def of_several(cls, sources: Sequence["Source"]) -> "Source":
+    def of_several(cls, sources: Sequence[Source]) -> Source:
         if len(sources) == 1:
             return sources[0]
         return cls(f"{sources[0].name} and {len(sources) - 1:,} more", b"", tuple(sources))
@@ -71,7 +71,7 @@ class Source:
             return self
         try:
             data = gzip.GzipFile(fileobj=io.BytesIO(self.data)).read(MAX_BYTES + 1)
-        except (OSError, EOFError, zlib.error):
+        except OSError, EOFError, zlib.error:
             raise InputError(
                 f"{self.name} is a damaged or incomplete gzip file. Download or copy it again."
             ) from None

@@ -101,7 +101,7 @@ def _reader(file: str, memory: int) -> Iterator[Callable[..., Any]]:
                 marshal.dump(request, process.stdin)
                 process.stdin.flush()
             return marshal.loads(marshal.load(process.stdout))
-        except (EOFError, OSError):
+        except EOFError, OSError:
             damaged = process.wait() == workbook_process.DAMAGED
             raise (_damaged if damaged else _too_large)(file) from None
 
@@ -122,7 +122,7 @@ def _unpacked_size(source: Source) -> int:
         return len(source.data)
     try:
         return sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(source.data)).infolist())
-    except (zipfile.BadZipFile, OSError, ValueError, RuntimeError):
+    except zipfile.BadZipFile, OSError, ValueError, RuntimeError:
         raise _damaged(source.name) from None
 
 
