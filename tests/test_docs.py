@@ -60,5 +60,5 @@ def test_every_option_is_documented():
 
 
 def test_ci_runs_the_readmes_test_command():
-    [command] = re.findall(r"^.*bin/pytest$", text_of(ROOT / "README.md"), re.M)
+    [command] = re.findall(r"^.*bin/pytest -n auto$", text_of(ROOT / "README.md"), re.M)
     assert command in text_of(ROOT / ".ci/run").replace("install -q", "install")

@@ -1,7 +1,6 @@
 """A user's own clusterer: an object with `fit_predict`, or a function from a matrix to labels."""
 
 import inspect
-import marshal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -58,7 +57,7 @@ class OwnMethod:
         except Exception as error:
             raise InputError(f"{name} cannot be copied to the workers: {error}") from error
         # A function of a module is pickled by its name alone, whatever it has come to do.
-        code = marshal.dumps(getattr(function, "__code__", None), 2)
+        code = cloudpickle.dumps(getattr(function, "__code__", None))
         return cls(name, fingerprint(pickled, code)[:12], clusterer)
 
     @classmethod

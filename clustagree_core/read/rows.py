@@ -84,7 +84,7 @@ def _matches(value: float, column: Floats, rounding: float) -> Iterator[bool]:
     if len(column) < FEWEST_ROWS:
         yield from [True] * 7
         return
-    total, spread = column.sum(), float(column.std(ddof=1))
+    total, spread = float(column.sum()), float(column.std(ddof=1))
     tolerance = min(rounding, 0.01 * spread) * 1.001
     for summary in (total, column.mean(), np.median(column), spread, column.min(), column.max()):
         yield bool(abs(value - summary) <= tolerance)

@@ -169,5 +169,5 @@ def test_importing_starts_no_thread():
 def test_an_h5ad_file_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "anndata", None)
     (path := tmp_path / "cells.h5ad").write_bytes(b"\x89HDF\r\n\x1a\n" + bytes(99))
-    with pytest.raises(InputError, match=r"pip install .anndata"):
+    with pytest.raises(InputError, match="pip install anndata"):
         assess(path, 2)

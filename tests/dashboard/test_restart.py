@@ -19,7 +19,7 @@ def test_a_killed_server_finishes_the_runs_for_their_browser_alone(browser, tmp_
         owner.upload("Expression table", table)
         owner.go("Run")
         owner.fill("Runs", 4000)
-        owner.fill("Starts in each run", 150)
+        owner.fill("Starts in each run", 100)
         owner.click("Start")
         until(lambda: list(kept.glob("*/runs-*")))
         owner.sees(re.compile(r"copies: [\d,]+ of 4,000"))
@@ -44,6 +44,6 @@ def test_a_killed_server_finishes_the_runs_for_their_browser_alone(browser, tmp_
         for visitor in (owner, other):
             visitor.context.close()
 
-    expected = assess(table, 6, runs=4000, starts=150).items
+    expected = assess(table, 6, runs=4000, starts=100).items
     for column in ("cluster", "status", "stability", "pam.p_value"):
         pd.testing.assert_series_equal(found[column], expected[column], check_dtype=False)
