@@ -86,8 +86,8 @@ def _matches(value: float, column: Floats, rounding: float) -> Iterator[bool]:
         return
     total, spread = float(column.sum()), float(column.std(ddof=1))
     tolerance = min(rounding, 0.01 * spread) * 1.001
-    for summary in (total, column.mean(), np.median(column), spread, column.min(), column.max()):
-        yield bool(abs(value - summary) <= tolerance)
+    summaries = [total, column.mean(), np.median(column), spread, column.min(), column.max()]
+    yield from (np.abs(value - np.array(summaries)) <= tolerance).tolist()
     yield bool(column.min() >= 0 and value >= total)  # a library, before genes were removed
 
 
