@@ -31,6 +31,7 @@ from clustagree_core.pipeline.study import Study
 
 STARTS = 5
 QUALITY = 1.005
+PATIENCE = 6  # seconds
 Clusterer = Callable[[Floats, int, int], Ints]
 
 
@@ -74,6 +75,12 @@ def loop_over(peer: Clusterer, study: Study, n_runs: int) -> None:
     score(study, np.array(runs, np.uint8))
 
 
+def quickest(work: Callable[[], object]) -> float:
+    """Everyone gets about the same time to meet a quiet moment."""
+    first = timed(work)[0]
+    return min(first, timed(work, max(1, int(PATIENCE / first)))[0])
+
+
 def race(table: pd.DataFrame, k: int, n_runs: int, items: str = "genes") -> dict[str, object]:
     study = open_study(table, k=k, starts=STARTS, items=items, perturbation="noise")
     plan, runs = study.plan, range(n_runs)
@@ -97,7 +104,7 @@ def race(table: pd.DataFrame, k: int, n_runs: int, items: str = "genes") -> dict
         return bool(own.mean() <= standard.mean() * QUALITY) and as_often
 
     def seconds_of(peer: Clusterer | None) -> float | None:
-        return peer and timed(lambda: loop_over(peer, study, n_runs), 2)[0]
+        return peer and quickest(lambda: loop_over(peer, study, n_runs))
 
     by_speed = sorted(
         faiss_configurations(), key=lambda f: timed(partial(f, copies[0], k, 0), 2)[0]
@@ -109,7 +116,7 @@ def race(table: pd.DataFrame, k: int, n_runs: int, items: str = "genes") -> dict
         if r_seconds and counts(squares(r_labels))
         else None,
     }
-    ours = timed(lambda: score(study, plan.run(runs)), 2)[0]
+    ours = quickest(lambda: score(study, plan.run(runs)))
     quality = f"{squares(own_labels).mean() / standard.mean() - 1:+.2%}"
     if d > n:
         quality += f"; optimum {found(squares(own_labels)):.0%}, R {found(squares(r_labels)):.0%}"
