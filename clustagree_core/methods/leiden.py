@@ -113,7 +113,7 @@ def merged(graph: Graph, labels: Ints, k: int, seed: int) -> Ints:
 
 
 def seconds(n: int, d: int, k: int) -> float:
-    return 5e-4 + n * (2.5e-6 * n ** (1 / 3) + 1e-8 * d) + 2e-11 * n * n * (d + 8)
+    return 5e-4 + n * (2.5e-6 * n ** (1 / 3) + 1e-8 * d) + n * n * (8e-9 + 2e-11 * d)
 
 
 LEIDEN = Method(
