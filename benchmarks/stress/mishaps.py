@@ -8,17 +8,17 @@ from pathlib import Path
 from playwright.sync_api import Browser, expect
 
 from benchmarks.measure import timed
-from benchmarks.stress.visiting import UNDER_WAY, Row, arrive, load, set_up
+from benchmarks.stress.visiting import UNDER_WAY, Row, arrive, set_up
 from tests.dashboard.browser import Visitor
 from tests.dashboard.launched import listening, serving, workers_of
 
 
 def rows(browser: Browser, folder: Path) -> Iterator[Row]:
-    pam = set_up(folder, "pam", reference="pam", runs=200_000)
+    average = set_up(folder, "average", reference="average", runs=200_000)
     slow = set_up(folder, "slow", compare="divisive", runs=100)
     kmeans = set_up(folder, "kmeans", starts=200, runs=200_000)
     with serving(folder) as (port, server):
-        visitor = arrive(browser, port, pam)
+        visitor = arrive(browser, port, average)
         visitor.button("Start").dblclick()
         visitor.sees(UNDER_WAY)
         kill = workers_of(server.process)[0].kill
@@ -52,17 +52,13 @@ def rows(browser: Browser, folder: Path) -> Iterator[Row]:
     for each in (visitor, tab, other):
         each.context.close()
 
-    for how, file in (("SIGTERM", kmeans), ("SIGKILL", pam)):
+    for how, file in (("SIGTERM", kmeans), ("SIGKILL", average)):
         with serving(folder) as (port, server):
-            stale = Visitor(browser, f"http://127.0.0.1:{port}")
-            stale.open(f"run?{visitor.page.url.partition('?')[2]}")
-            stale.sees("no longer on the server")
-            stale.go("Upload")
-            load(stale, file)
-            stale.click("Start")
-            stale.sees(UNDER_WAY)
+            last = arrive(browser, port, file)
+            last.click("Start")
+            last.sees(UNDER_WAY)
             yield _row(f"{how} of the server in {file.stem} runs", partial(server.end, how))
-            stale.context.close()
+            last.context.close()
         assert "Traceback" not in server.output, server.output
 
 
