@@ -52,6 +52,12 @@ def workers_of(process):
     return found
 
 
+def _heed_signals():
+    """A background job, or `nohup`, would hand these down as ignored."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
 class Launched:
     def __init__(self, folder, *arguments, python=("-m", "clustagree_core")):
         own = {"STREAMLIT_SERVER_HEADLESS": "true", "CLUSTAGREE_DATA": str(folder / "kept")}
@@ -64,8 +70,7 @@ class Launched:
                 stdout=log,
                 stderr=subprocess.STDOUT,
                 start_new_session=True,
-                # A shell's background jobs would hand down an ignored Ctrl-C.
-                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+                preexec_fn=_heed_signals,
             )
 
     def __enter__(self):

@@ -145,12 +145,13 @@ def test_the_command_finishes_when_nobody_reads_its_output(closed):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGHUP")
 def test_a_hangup_interrupts_once_and_not_at_all_under_nohup():
-    with as_ctrl_c("SIGHUP"):
-        with pytest.raises(KeyboardInterrupt):
-            signal.raise_signal(signal.SIGHUP)
-        signal.raise_signal(signal.SIGHUP)
-    usual = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    usual = signal.signal(signal.SIGHUP, signal.SIG_DFL)
     try:
+        with as_ctrl_c("SIGHUP"):
+            with pytest.raises(KeyboardInterrupt):
+                signal.raise_signal(signal.SIGHUP)
+            signal.raise_signal(signal.SIGHUP)
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
         with as_ctrl_c("SIGHUP"):
             assert signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
     finally:
